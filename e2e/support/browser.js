@@ -1,0 +1,110 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import puppeteer from "puppeteer-core";
+import { Tab } from "./tab.js";
+
+/** Resolves to loopback, yet is no secure context: like an intranet host, it has no Web Locks. */
+export const INSECURE_HOST = "intranet.test";
+
+const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+/** Puppeteer's defaults switch off the very behaviour that tab coordination has to survive. */
+const UNREALISTIC_DEFAULTS = [
+  "--disable-background-timer-throttling",
+  "--disable-backgrounding-occluded-windows",
+  "--disable-renderer-backgrounding",
+  "--disable-back-forward-cache",
+];
+
+/**
+ * Starts a headless Chromium that can reach nothing but loopback.
+ *
+ * - `profile`: a folder that keeps storage from one launch to the next.
+ * - `intensiveThrottling`: hidden tabs drop to one timer a minute after a second, not minutes.
+ */
+export async function launchBrowser({ profile, intensiveThrottling = false } = {}) {
+  const args = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-proxy-server",
+    `--host-resolver-rules=MAP ${INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+  ];
+  if (process.getuid?.() === 0) args.push("--no-sandbox");
+  if (intensiveThrottling) {
+    args.push("--enable-features=IntensiveWakeUpThrottling:grace_period_seconds/1");
+  }
+  const chromium = await puppeteer.launch({
+    executablePath: findChromium(),
+    userDataDir: profile,
+    ignoreDefaultArgs: UNREALISTIC_DEFAULTS,
+    defaultViewport: { width: 1280, height: 800 },
+    args,
+  });
+  return new Browser(chromium);
+}
+
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const candidates = CHROMIUM_NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const path = process.env.CHROMIUM || candidates.find(existsSync);
+  if (!path) throw new Error("No Chromium on PATH. Install it, or set CHROMIUM to its binary.");
+  return path;
+}
+
+/**
+ * Only the front tab of a window is visible. Both ways to open a page take these options:
+ *
+ * - `name`: what the server's log calls the tab; `tab-1`, `tab-2` and so on by default.
+ * - `prepare`: async functions of the tab, run before it loads (see `conditions.js`).
+ */
+class Browser {
+  /** Every tab opened so far, closed ones included. */
+  tabs = [];
+  #opened = 0;
+
+  constructor(chromium) {
+    this.chromium = chromium;
+  }
+
+  /** Opens `url` in front of the window that was used last, which hides the tab shown there. */
+  async openTab(url, options) {
+    return this.#load(await this.chromium.newPage(), url, options);
+  }
+
+  /** Opens `url` in a window of its own, so that it hides no other tab. */
+  async openWindow(url, options) {
+    return this.#load(await this.chromium.newPage({ type: "window" }), url, options);
+  }
+
+  /** Returns the tab that a page opens by itself during `action`. */
+  async tabOpenedBy(action) {
+    const known = new Set(this.chromium.targets());
+    const [target] = await Promise.all([
+      this.chromium.waitForTarget((target) => target.type() === "page" && !known.has(target)),
+      action(),
+    ]);
+    return this.#adopt(await target.page());
+  }
+
+  /** The uncaught errors and panics of all tabs. */
+  get errors() {
+    return this.tabs.flatMap((tab) => tab.errors.map((error) => `${tab.name}: ${error}`));
+  }
+
+  close() {
+    return this.chromium.close();
+  }
+
+  async #load(page, url, { name, prepare = [] } = {}) {
+    const tab = await this.#adopt(page, name);
+    for (const step of prepare) await step(tab);
+    await page.goto(url);
+    return tab;
+  }
+
+  async #adopt(page, name = `tab-${++this.#opened}`) {
+    const tab = await Tab.attach(page, name);
+    this.tabs.push(tab);
+    return tab;
+  }
+}

@@ -1,0 +1,40 @@
+// Browsers as people really have them. Pass these in the `prepare` option of a new tab.
+
+const onLoad = (script) => (tab) => tab.page.evaluateOnNewDocument(script);
+
+export const withoutLocks = onLoad(() => delete Navigator.prototype.locks);
+
+export const withoutChannel = onLoad(() => delete window.BroadcastChannel);
+
+export const withoutWorker = onLoad(() => delete window.Worker);
+
+/** The API is there but refuses, as in a sandboxed frame. */
+export const withLocksRefused = onLoad(() => {
+  LockManager.prototype.request = () => Promise.reject(new DOMException("Denied", "SecurityError"));
+});
+
+/** As with "block all cookies". */
+export const withStorageDenied = onLoad(() => {
+  const deny = () => {
+    throw new DOMException("Access is denied for this document.", "SecurityError");
+  };
+  IDBFactory.prototype.open = deny;
+  for (const name of ["localStorage", "sessionStorage"]) {
+    Object.defineProperty(window, name, { get: deny });
+  }
+});
+
+/** Gives the page a wall clock that `shiftClock` can set. Monotonic time runs on as it would. */
+export const withSettableClock = onLoad(() => {
+  window.clockShift = 0;
+  const RealDate = Date;
+  const now = () => RealDate.now() + window.clockShift;
+  window.Date = new Proxy(RealDate, {
+    construct: (_, args) => (args.length > 0 ? new RealDate(...args) : new RealDate(now())),
+    get: (_, key) => (key === "now" ? now : RealDate[key]),
+  });
+});
+
+export function shiftClock(tabs, ms) {
+  return Promise.all(tabs.map((tab) => tab.evaluate((ms) => (window.clockShift += ms), ms)));
+}

@@ -1,0 +1,87 @@
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join, resolve } from "node:path";
+import { html, json, raw, status } from "./replies.js";
+import { RequestLog } from "./request-log.js";
+
+export const REPOSITORY = resolve(import.meta.dirname, "../..");
+export const DIST = resolve(process.env.LOOKOUT_DIST ?? join(REPOSITORY, "dist"));
+
+const CONTENT_TYPES = {
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".json": "application/json",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+/**
+ * Starts a static host on a free loopback port, with routes that a test can script.
+ *
+ * - `root`: the folder to serve.
+ * - `base`: the path to serve it under, with a slash at both ends.
+ * - `config`: served as `dashboard.json`, in place of the folder's own.
+ * - `host`: the name that `url` uses, such as `INSECURE_HOST`.
+ * - `headers`: added to every reply.
+ */
+export async function startServer(options) {
+  const server = new Server(options);
+  await server.listen();
+  return server;
+}
+
+class Server {
+  requests = new RequestLog();
+  #routes = new Map();
+  #http = createServer((request, response) => this.#answer(request, response));
+
+  constructor({ root = DIST, base = "/", host = "127.0.0.1", headers = {}, config } = {}) {
+    Object.assign(this, { root, base, host, headers });
+    this.route("/elsewhere", html("<title>Elsewhere</title>"));
+    if (config) this.configure(config);
+  }
+
+  async listen() {
+    await once(this.#http.listen(0, "127.0.0.1"), "listening");
+    this.origin = `http://${this.host}:${this.#http.address().port}`;
+    this.url = this.origin + this.base;
+  }
+
+  /** Answers the absolute `path` with `reply` (see `replies.js`) from now on. */
+  route(path, reply) {
+    this.#routes.set(path, reply);
+  }
+
+  /** Replaces `dashboard.json` with an object, or with text as it is. */
+  configure(config) {
+    this.route(`${this.base}dashboard.json`, (typeof config === "string" ? raw : json)(config));
+  }
+
+  async close() {
+    this.#http.close();
+    this.#http.closeAllConnections();
+    await once(this.#http, "close");
+  }
+
+  async #answer(request, response) {
+    // Parsing also resolves `..`, so no path leaves the root.
+    const { pathname } = new URL(request.url, this.origin);
+    const entry = this.requests.record(pathname, request, response);
+    // Not `no-store`, which would keep the page out of the back/forward cache.
+    response.setHeaders(new Headers({ "Cache-Control": "no-cache", ...this.headers }));
+    const reply = this.#routes.get(pathname) ?? (await this.#file(pathname));
+    reply(response, entry);
+  }
+
+  async #file(pathname) {
+    if (!pathname.startsWith(this.base)) return status(404);
+    const name = pathname.slice(this.base.length) || "index.html";
+    const type = CONTENT_TYPES[extname(name)] ?? "application/octet-stream";
+    return readFile(join(this.root, name)).then(
+      (body) => raw(body, { type }),
+      () => status(404),
+    );
+  }
+}

@@ -1,0 +1,115 @@
+import { userAgentOf } from "./request-log.js";
+import { until, untilMatches } from "./until.js";
+
+/** One browser tab, and what can befall it. `page` and `cdp` are there for everything else. */
+export class Tab {
+  /** Uncaught errors, unhandled rejections and wasm panics. */
+  errors = [];
+
+  static async attach(page, name) {
+    await page.setUserAgent({ userAgent: userAgentOf(name) });
+    return new Tab(page, await page.createCDPSession(), name);
+  }
+
+  constructor(page, cdp, name) {
+    this.page = page;
+    this.cdp = cdp;
+    this.name = name;
+    page.on("pageerror", (error) => this.errors.push(error?.stack ?? String(error)));
+    page.on("console", (message) => {
+      if (message.text().includes("panicked at")) this.errors.push(message.text());
+    });
+  }
+
+  evaluate(script, ...args) {
+    return this.page.evaluate(script, ...args);
+  }
+
+  snapshot() {
+    return this.evaluate(() => window.lookout.snapshot());
+  }
+
+  /** Waits until the snapshot matches `expected`, and returns it. */
+  reports(expected, options) {
+    const what = `the snapshot of ${this.name}`;
+    return untilMatches(() => this.snapshot(), expected, { what, ...options });
+  }
+
+  /** Brings the tab to the front of its window. */
+  async show() {
+    await this.page.bringToFront();
+    await until(() => this.evaluate(() => document.visibilityState === "visible"));
+  }
+
+  close() {
+    return this.page.close();
+  }
+
+  reload() {
+    return this.page.reload();
+  }
+
+  /** Leaves for another page of the same host, which puts this one in the back/forward cache. */
+  navigateAway() {
+    return this.page.goto(new URL("/elsewhere", this.page.url()).href);
+  }
+
+  goBack() {
+    return this.page.goBack();
+  }
+
+  /** Kills the renderer: no event fires, and no goodbye is sent. */
+  async crash() {
+    const crashed = new Promise((resolve) => this.page.once("error", resolve));
+    // The process dies before it can answer.
+    this.cdp.send("Page.crash").catch(() => {});
+    await crashed;
+  }
+
+  /** Hides the tab and suspends it, as a browser does to save power. */
+  freeze() {
+    return this.cdp.send("Page.setWebLifecycleState", { state: "frozen" });
+  }
+
+  thaw() {
+    return this.cdp.send("Page.setWebLifecycleState", { state: "active" });
+  }
+
+  /**
+   * Stops the main thread with no warning, until `resume`. To choose the moment, pass a script
+   * that reaches a `debugger` statement then.
+   */
+  async hang(script = "debugger") {
+    await this.cdp.send("Debugger.enable");
+    const paused = new Promise((resolve) => this.cdp.once("Debugger.paused", resolve));
+    // It answers only after `resume`, or never if the tab closes first.
+    this.evaluate(script).catch(() => {});
+    await paused;
+  }
+
+  resume() {
+    return this.cdp.send("Debugger.disable");
+  }
+
+  /** Keeps the main thread busy, as a long render does. */
+  block(ms) {
+    return this.evaluate((ms) => {
+      const end = performance.now() + ms;
+      while (performance.now() < end);
+    }, ms);
+  }
+
+  goOffline() {
+    return this.page.setOfflineMode(true);
+  }
+
+  goOnline() {
+    return this.page.setOfflineMode(false);
+  }
+
+  /** Clears the storage of the whole origin, under all of its open tabs. */
+  clearSiteData() {
+    const { origin } = new URL(this.page.url());
+    return this.cdp.send("Storage.clearDataForOrigin", { origin, storageTypes: "all" });
+  }
+}
