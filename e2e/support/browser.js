@@ -91,6 +91,12 @@ class Browser {
     return this.tabs.flatMap((tab) => tab.errors.map((error) => `${tab.name}: ${error}`));
   }
 
+  /** Closes and forgets all tabs, which leaves the browser ready for another use. */
+  async closeTabs() {
+    const open = this.tabs.splice(0).filter((tab) => !tab.page.isClosed());
+    await Promise.all(open.map((tab) => tab.close()));
+  }
+
   close() {
     return this.chromium.close();
   }

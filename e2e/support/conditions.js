@@ -38,3 +38,39 @@ export const withSettableClock = onLoad(() => {
 export function shiftClock(tabs, ms) {
   return Promise.all(tabs.map((tab) => tab.evaluate((ms) => (window.clockShift += ms), ms)));
 }
+
+/** Notes the store of each write in `window.writes`, and each connection in `window.connections`. */
+export const withStorageWatched = onLoad(() => {
+  Object.assign(window, { writes: [], connections: [] });
+  const { put } = IDBObjectStore.prototype;
+  IDBObjectStore.prototype.put = function (...args) {
+    window.writes.push(this.name);
+    return put.apply(this, args);
+  };
+  const { open } = IDBFactory.prototype;
+  IDBFactory.prototype.open = function (...args) {
+    const request = open.apply(this, args);
+    request.addEventListener("success", () => window.connections.push(request.result));
+    return request;
+  };
+});
+
+/** Notes each posted message in `window.posted`. While `window.muted` is set, posting throws. */
+export const withChannelWatched = onLoad(() => {
+  window.posted = [];
+  const { postMessage } = BroadcastChannel.prototype;
+  BroadcastChannel.prototype.postMessage = function (message) {
+    if (window.muted) throw new DOMException("The message could not be cloned.", "DataCloneError");
+    window.posted.push({ channel: this.name, message });
+    postMessage.call(this, message);
+  };
+});
+
+/** Runs a chain of 100 ms timers and notes in `window.lastTimer` when it last fired. */
+export const withTimerProbe = onLoad(() => {
+  const tick = () => {
+    window.lastTimer = performance.now();
+    setTimeout(tick, 100);
+  };
+  tick();
+});

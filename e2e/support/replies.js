@@ -19,10 +19,9 @@ export function status(code, headers) {
   return raw("", { status: code, type: "text/plain", headers });
 }
 
-/** Answers `{"value": n}` to the nth request, so that a page shows which reply it has. */
+/** Answers `{"value": n}` to the nth request for a path, so that a page shows which reply it has. */
 export function counter() {
-  let value = 0;
-  return (response) => json({ value: ++value })(response);
+  return (response, request) => json({ value: request.nth })(response);
 }
 
 export function delayed(ms, reply) {
@@ -41,9 +40,10 @@ export function droppedConnection() {
   return (response) => response.destroy();
 }
 
-/** Keeps requests waiting, in `waiting`, until `release(reply)` answers the oldest. */
+/** Keeps requests waiting, in `waiting`, until `release` answers the oldest. */
 export function held() {
   const waiting = [];
-  const hold = (response) => void waiting.push(response);
-  return Object.assign(hold, { waiting, release: (reply) => reply(waiting.shift()) });
+  const hold = (...exchange) => void waiting.push(exchange);
+  const release = (reply = counter()) => reply(...waiting.shift());
+  return Object.assign(hold, { waiting, release });
 }

@@ -8,8 +8,9 @@ export function userAgentOf(tabName) {
 }
 
 /**
- * What the server was asked, in order. An entry is `{ path, method, tab, at, endedAt }`. Times
- * are milliseconds since 1970, and `endedAt` is unset while the request is open.
+ * What the server was asked, in order. An entry is `{ path, nth, method, tab, at, endedAt }`.
+ * `nth` counts from 1 for each path. Times are milliseconds since 1970, and `endedAt` is unset
+ * while the request is open.
  */
 export class RequestLog {
   all = [];
@@ -17,7 +18,8 @@ export class RequestLog {
   record(path, request, response) {
     const agent = request.headers["user-agent"] ?? "";
     const tab = agent.startsWith(AGENT_PREFIX) ? agent.slice(AGENT_PREFIX.length) : undefined;
-    const entry = { path, method: request.method, tab, at: now(), endedAt: undefined };
+    const nth = this.count(path) + 1;
+    const entry = { path, nth, method: request.method, tab, at: now(), endedAt: undefined };
     response.on("close", () => (entry.endedAt = now()));
     this.all.push(entry);
     return entry;

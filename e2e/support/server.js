@@ -49,7 +49,10 @@ class Server {
     this.url = this.origin + this.base;
   }
 
-  /** Answers the absolute `path` with `reply` (see `replies.js`) from now on. */
+  /**
+   * Answers the absolute `path` with `reply` (see `replies.js`) from now on. A path that ends in
+   * `/*` stands for all in that folder that have no route of their own.
+   */
   route(path, reply) {
     this.#routes.set(path, reply);
   }
@@ -71,7 +74,8 @@ class Server {
     const entry = this.requests.record(pathname, request, response);
     // Not `no-store`, which would keep the page out of the back/forward cache.
     response.setHeaders(new Headers({ "Cache-Control": "no-cache", ...this.headers }));
-    const reply = this.#routes.get(pathname) ?? (await this.#file(pathname));
+    const route = this.#routes.get(pathname) ?? this.#routes.get(pathname.replace(/[^/]*$/, "*"));
+    const reply = route ?? (await this.#file(pathname));
     reply(response, entry);
   }
 

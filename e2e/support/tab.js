@@ -1,3 +1,4 @@
+import { Panel } from "./panel.js";
 import { userAgentOf } from "./request-log.js";
 import { until, untilMatches } from "./until.js";
 
@@ -35,6 +36,31 @@ export class Tab {
     return untilMatches(() => this.snapshot(), expected, { what, ...options });
   }
 
+  panel(id) {
+    return new Panel(this, id);
+  }
+
+  /** The text of each element that `selector` finds. */
+  texts(selector) {
+    return this.page.$$eval(selector, (all) => all.map((element) => element.textContent.trim()));
+  }
+
+  /** Waits for an element that `selector` finds and whose text matches `expected`. */
+  shows(selector, expected = /^/) {
+    const what = `${selector} in ${this.name}`;
+    return untilMatches(async () => (await this.texts(selector))[0], expected, { what });
+  }
+
+  /** Waits until `selector` finds exactly `count` elements. */
+  showsCount(selector, count) {
+    const what = `the number of ${selector} in ${this.name}`;
+    return untilMatches(async () => (await this.texts(selector)).length, count, { what });
+  }
+
+  click(selector) {
+    return this.page.locator(selector).click();
+  }
+
   /** Brings the tab to the front of its window. */
   async show() {
     await this.page.bringToFront();
@@ -66,7 +92,7 @@ export class Tab {
     await crashed;
   }
 
-  /** Hides the tab and suspends it, as a browser does to save power. */
+  /** Suspends the tab, as a browser does to hidden ones. A front tab stays hidden after `thaw`. */
   freeze() {
     return this.cdp.send("Page.setWebLifecycleState", { state: "frozen" });
   }
