@@ -61,7 +61,7 @@ export const withChannelWatched = onLoad(() => {
   const { postMessage } = BroadcastChannel.prototype;
   BroadcastChannel.prototype.postMessage = function (message) {
     if (window.muted) throw new DOMException("The message could not be cloned.", "DataCloneError");
-    window.posted.push({ channel: this.name, message });
+    window.posted.push(message);
     postMessage.call(this, message);
   };
 });

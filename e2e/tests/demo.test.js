@@ -1,0 +1,39 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { startDemo } from "../support/demo.js";
+import { browserFor } from "../support/stage.js";
+
+/** The server averages over three seconds, so the fourth reading from now owes nothing to the past. */
+async function settledRate(tab) {
+  let reading = await tab.panel("rate").shows({ state: "fresh" });
+  for (let count = 0; count < 4; count++) {
+    const { updatedAt } = reading;
+    reading = await tab.panel("rate").shows({ updatedAt: (next) => next > updatedAt });
+  }
+  return reading.value;
+}
+
+async function untilAllFresh(tab, lastPanel) {
+  await tab.panel(lastPanel).shows({ state: "fresh" });
+  await tab.showsCount('[data-panel]:not([data-state="fresh"])', 0);
+}
+
+test("in the demo all panels are live, and more tabs bring no more traffic", async (t) => {
+  const browser = await browserFor(t);
+  const address = await startDemo(t);
+  let front = await browser.openTab(address);
+  await untilAllFresh(front, "io");
+  const alone = await settledRate(front);
+
+  for (let opened = 0; opened < 3; opened++) {
+    front = await browser.tabOpenedBy(() => front.click("[data-open-tab]"));
+  }
+
+  await front.panel("tabs").shows({ value: 4 });
+  const together = await settledRate(front);
+  // A second poller would double it.
+  assert.ok(together > 0 && together < 1.5 * alone, `from ${alone} to ${together} a second`);
+
+  await front.click('nav a[href="#/d/details"]');
+  await untilAllFresh(front, "volumes");
+});

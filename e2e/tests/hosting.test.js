@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { config } from "../support/configs.js";
+import { counter, status } from "../support/replies.js";
+import { stage } from "../support/stage.js";
+
+const STRICT_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+
+const notingViolations = (tab) =>
+  tab.page.evaluateOnNewDocument(() => {
+    window.violations = [];
+    addEventListener("securitypolicyviolation", (event) =>
+      window.violations.push(`${event.violatedDirective}: ${event.blockedURI}`),
+    );
+  });
+
+test("the build works as it is under a sub-path of a bare host with a strict policy", async (t) => {
+  const base = "/teams/ops/lookout/";
+  const site = await stage(t, null, {
+    base,
+    headers: { "Content-Security-Policy": STRICT_POLICY },
+  });
+
+  const tab = await site.openTab({ prepare: [notingViolations] });
+
+  await tab.shows("[data-panel]");
+  await tab.showsCount('[data-panel]:not([data-state="fresh"])', 0);
+  await tab.shows("body", /sample/i);
+  await tab.showsCount("script:not([src]), [data-config-error], [data-config-warning]", 0);
+  assert.deepEqual(await tab.evaluate(() => window.violations), []);
+  assert.deepEqual(
+    site.server.requests.all.filter(({ path }) => !path.startsWith(base)),
+    [],
+  );
+});
+
+test("a source's url is relative to index.html, and names follow the path", async (t) => {
+  const sources = { api: { type: "json", url: "data/" } };
+  const site = await stage(t, config({}, { sources }), { base: "/shop/" });
+  site.server.route("/shop/data/orders", counter());
+
+  const tab = await site.browser.openTab(`${site.server.url}index.html#/d/orders`);
+
+  await tab.panel("orders").keepsUpdating();
+  const { held } = await tab.evaluate(() => navigator.locks.query());
+  assert.deepEqual(
+    held.map((lock) => lock.name),
+    ["lookout:/shop/"],
+  );
+});
+
+test("the address picks the dashboard, and a wrong one says so", async (t) => {
+  const site = await stage(t);
+  const tab = await site.openTab({ at: "d/stock?from=now-1h&to=now" });
+  await tab.panel("stock").shows({ state: "fresh" });
+
+  await tab.page.goto(`${site.server.url}#/d/nowhere`);
+  await tab.shows("[data-not-found]");
+
+  await tab.goBack();
+  await tab.panel("stock").shows({ state: "fresh" });
+});
+
+test("a hash that is no route does not break the page", async (t) => {
+  const site = await stage(t);
+
+  const tab = await site.browser.openTab(`${site.server.url}#section-2`);
+
+  await tab.click('nav a[href="#/d/stock"]');
+  await tab.panel("stock").shows({ state: "fresh" });
+});
+
+test("a page whose wasm cannot be loaded says so", async (t) => {
+  const site = await stage(t);
+  const tab = await site.openTab();
+  await tab.panel("orders").shows({ state: "fresh" });
+  const wasm = site.server.requests.all.find(({ path }) => path.endsWith(".wasm"));
+
+  site.server.route(wasm.path, status(404));
+  await tab.reload();
+
+  await tab.page.waitForSelector("[data-boot-error]", { visible: true });
+});
