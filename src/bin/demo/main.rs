@@ -1,0 +1,13 @@
+//! The demo server: the build, this machine's figures, and how often they are asked for.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod server;
+
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> std::process::ExitCode {
+    server::main()
+}
+
+/// Cargo cannot leave a binary out for one target.
+#[cfg(target_arch = "wasm32")]
+fn main() {}

@@ -1,0 +1,81 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+pub const USAGE: &str = "\
+Usage: demo [options]
+
+  --port N       8080 by default; a free port if that one is taken, or for 0
+  --root FOLDER  The build to serve: dist by default
+  --config FILE  Serve this as dashboard.json, read anew at each request";
+
+#[derive(Debug, PartialEq)]
+pub struct Options {
+    pub port: u16,
+    pub root: PathBuf,
+    pub config: Option<PathBuf>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { port: 8080, root: "dist".into(), config: None }
+    }
+}
+
+impl Options {
+    pub fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Self, String> {
+        let mut options = Self::default();
+        while let Some(name) = arguments.next() {
+            let value = arguments.next().ok_or_else(|| format!("{name} needs a value"));
+            match name.as_str() {
+                "--port" => options.port = value?.parse().map_err(|_| "--port needs a number from 0 to 65535")?,
+                "--root" => options.root = value?.into(),
+                "--config" => options.config = Some(value?.into()),
+                _ => return Err(format!("unknown option {name}")),
+            }
+        }
+        Ok(options)
+    }
+
+    /// A mistyped path is better told at the start than as a 404 in the browser.
+    pub fn check_paths(&self) -> Result<(), String> {
+        if !self.root.join("index.html").is_file() {
+            return Err(format!("{} holds no index.html; ./dev build makes one", self.root.display()));
+        }
+        match &self.config {
+            Some(config) if !config.is_file() => Err(format!("{} is not a file", config.display())),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Result<Options, String> {
+        Options::parse(line.split_whitespace().map(String::from))
+    }
+
+    #[test]
+    fn options_replace_the_defaults() {
+        assert_eq!(parse(""), Ok(Options::default()));
+        assert_eq!(
+            parse("--config mine.json --port 0 --root site"),
+            Ok(Options { port: 0, root: "site".into(), config: Some("mine.json".into()) })
+        );
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        assert_eq!(parse("--prot 1"), Err("unknown option --prot".into()));
+        assert_eq!(parse("--root"), Err("--root needs a value".into()));
+        assert_eq!(parse("--port 70000"), Err("--port needs a number from 0 to 65535".into()));
+    }
+
+    #[test]
+    fn a_folder_without_a_build_is_refused() {
+        let checked = parse("--root nowhere").and_then(|options| options.check_paths());
+        assert_eq!(checked, Err("nowhere holds no index.html; ./dev build makes one".into()));
+    }
+}
