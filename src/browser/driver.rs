@@ -1,0 +1,300 @@
+//! Connects one tab's state machine to the browser.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    rc::{Rc, Weak},
+};
+
+use gloo::{events::EventListener, utils::window};
+use js_sys::{JSON, Object, Reflect};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::AbortController;
+
+use super::{
+    alarm::Alarm, channel::Channel, database::Database, error_name, fetch, lifecycle, locks, now,
+};
+use crate::{
+    coord::{
+        Capabilities, Effect, Input, LockEvent, LockRequest, PROTOCOL, Release, Setup, Tab, TabId,
+        Ticket, Want,
+    },
+    model::{PresenceTimings, Source},
+    source::{MAX_REPLY_BYTES, Request},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    /// Tabs that share it share a leader.
+    pub namespace: String,
+    pub sources: Vec<Source>,
+    pub timings: PresenceTimings,
+    pub release: Release,
+}
+
+/// Where the browser's events go. It does nothing once the driver is gone.
+#[derive(Clone)]
+pub(super) struct Sink(Weak<Driver>);
+
+impl Sink {
+    pub fn send(&self, input: Input) {
+        if let Some(driver) = self.0.upgrade() {
+            driver.send(input);
+        }
+    }
+}
+
+struct Subscriber {
+    wants: Vec<Want>,
+    notify: Rc<dyn Fn(&Tab)>,
+}
+
+pub struct Driver {
+    tab: RefCell<Tab>,
+    id: TabId,
+    /// Of the lock, the channel and the database. It has no version, or two builds would both lead.
+    name: String,
+    sink: Sink,
+    alarm: Alarm,
+    channel: RefCell<Option<Channel>>,
+    database: Rc<Database>,
+    lock: Cell<Option<locks::Hold>>,
+    requests: RefCell<BTreeMap<Ticket, AbortController>>,
+    subscribers: RefCell<BTreeMap<u64, Subscriber>>,
+    last_subscriber: Cell<u64>,
+    wants_changed: Cell<bool>,
+    is_running: Cell<bool>,
+    is_visible: Cell<bool>,
+    _listeners: Vec<EventListener>,
+}
+
+/// Keeps its queries polled, and its callback called, until it is dropped.
+pub struct Subscription {
+    driver: Weak<Driver>,
+    id: u64,
+}
+
+impl Driver {
+    pub fn start(options: Options) -> Rc<Self> {
+        let driver = Rc::new_cyclic(|driver| {
+            let sink = Sink(driver.clone());
+            // Made anew at each load: a duplicated tab would inherit anything stored.
+            let (id, name) = (TabId(random()), format!("lookout:{}", options.namespace));
+            let (alarm, channel) = (Alarm::new(sink.clone()), Channel::open(&name, id, &sink));
+            let capabilities = Capabilities {
+                locks: locks::are_available(),
+                channel: channel.is_some(),
+                storage: Database::is_available(),
+                worker: alarm.has_worker(),
+            };
+            let Options { sources, timings, release, .. } = options;
+            let lifecycle = lifecycle::current();
+            let setup = Setup {
+                id,
+                seed: random(),
+                protocol: PROTOCOL,
+                release,
+                capabilities,
+                lifecycle,
+                timings,
+                sources,
+            };
+            Self {
+                tab: Tab::new(setup, now()).into(),
+                id,
+                alarm,
+                channel: channel.into(),
+                database: Database::new(&name),
+                name,
+                lock: Cell::default(),
+                requests: RefCell::default(),
+                subscribers: RefCell::default(),
+                last_subscriber: Cell::default(),
+                wants_changed: Cell::default(),
+                is_running: true.into(),
+                is_visible: lifecycle.is_visible().into(),
+                _listeners: lifecycle::watch(&sink),
+                sink,
+            }
+        });
+        driver.send(lifecycle::online());
+        driver.publish_snapshot();
+        driver
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&Tab) -> T) -> T {
+        read(&self.tab.borrow())
+    }
+
+    pub fn send(&self, input: Input) {
+        if let Input::Lifecycle(lifecycle) = input {
+            self.is_visible.set(lifecycle.is_visible());
+            if !self.is_running.replace(lifecycle.is_running()) && lifecycle.is_running() {
+                self.resume();
+            }
+        }
+        let now = now();
+        self.tab.borrow_mut().handle(now, input);
+        // The borrow ends before each effect, since one may send an input of its own.
+        while let Some(effect) = { self.tab.borrow_mut().next_effect() } {
+            self.carry_out(effect);
+        }
+        match self.read(Tab::sleep_for) {
+            _ if !self.is_running.get() => self.suspend(),
+            Some(delay) => self.alarm.ring_within(delay, now.monotonic),
+            None => {}
+        }
+        // Nobody sees a hidden tab, so it does not draw. Becoming visible is an input as well.
+        if self.is_visible.get() {
+            let callbacks: Vec<_> =
+                self.subscribers.borrow().values().map(|each| each.notify.clone()).collect();
+            self.read(|tab| callbacks.iter().for_each(|notify| notify(tab)));
+        }
+    }
+
+    /// `notify` is called after every input while the tab is visible, and must send none itself.
+    pub fn subscribe(&self, wants: Vec<Want>, notify: impl Fn(&Tab) + 'static) -> Subscription {
+        let id = self.last_subscriber.get() + 1;
+        self.last_subscriber.set(id);
+        self.announce_soon(&wants);
+        self.subscribers.borrow_mut().insert(id, Subscriber { wants, notify: Rc::new(notify) });
+        Subscription { driver: self.sink.0.clone(), id }
+    }
+
+    /// The panels of one render make one demand.
+    fn announce_soon(&self, changed: &[Want]) {
+        if changed.is_empty() || self.wants_changed.replace(true) {
+            return;
+        }
+        let driver = self.sink.0.clone();
+        spawn_local(async move {
+            let Some(driver) = driver.upgrade() else { return };
+            driver.wants_changed.set(false);
+            let wants =
+                driver.subscribers.borrow().values().flat_map(|each| each.wants.clone()).collect();
+            driver.send(Input::Want(wants));
+        });
+    }
+
+    fn carry_out(&self, effect: Effect) {
+        match effect {
+            Effect::Send(to, envelope) => {
+                let sent =
+                    self.channel.borrow().as_ref().map(|channel| channel.send(to, &envelope));
+                if let Some(Err(_)) = sent {
+                    self.sink.send(Input::UnsentMessage);
+                }
+            }
+            Effect::Lock(ticket, request) => self.use_lock(ticket, request),
+            Effect::Store(ticket, transaction) => {
+                let database = self.database.clone();
+                self.await_input(
+                    async move { Input::Stored(ticket, database.run(transaction).await) },
+                );
+            }
+            Effect::Fetch(ticket, request) => self.fetch(ticket, request),
+            Effect::Abort(ticket) => {
+                if let Some(controller) = self.requests.borrow_mut().remove(&ticket) {
+                    controller.abort();
+                }
+            }
+        }
+    }
+
+    fn await_input(&self, input: impl Future<Output = Input> + 'static) {
+        let sink = self.sink.clone();
+        spawn_local(async move { sink.send(input.await) });
+    }
+
+    fn use_lock(&self, ticket: Ticket, request: LockRequest) {
+        match request {
+            LockRequest::Queue | LockRequest::Steal => {
+                let steal = request == LockRequest::Steal;
+                self.lock.set(Some(locks::Hold::request(&self.name, steal, ticket, &self.sink)));
+            }
+            LockRequest::Release => self.lock.set(None),
+            LockRequest::Confirm => {
+                let is_held =
+                    locks::is_held_here(self.name.clone(), format!("{}:{}", self.name, self.id));
+                self.await_input(async move {
+                    Input::Lock(
+                        ticket,
+                        match is_held.await {
+                            Ok(true) => LockEvent::Confirmed,
+                            Ok(false) => LockEvent::Lost,
+                            Err(thrown) => LockEvent::Failed(error_name(&thrown)),
+                        },
+                    )
+                });
+            }
+        }
+    }
+
+    fn fetch(&self, ticket: Ticket, request: Request) {
+        let controller = AbortController::new().ok();
+        let signal = controller.as_ref().map(AbortController::signal);
+        self.requests.borrow_mut().extend(controller.map(|controller| (ticket, controller)));
+        let driver = self.sink.0.clone();
+        self.await_input(async move {
+            let outcome = fetch::send(&request, MAX_REPLY_BYTES, signal.as_ref()).await;
+            if let Some(driver) = driver.upgrade() {
+                driver.requests.borrow_mut().remove(&ticket);
+            }
+            Input::Fetched(ticket, outcome)
+        });
+    }
+
+    fn suspend(&self) {
+        // A message to a page in the back/forward cache would evict it.
+        self.channel.take();
+        // After the last transaction, which was queued the same way, has begun.
+        let database = self.database.clone();
+        spawn_local(async move { database.suspend() });
+    }
+
+    fn resume(&self) {
+        self.channel.replace(Channel::open(&self.name, self.id, &self.sink));
+        let database = self.database.clone();
+        spawn_local(async move { database.resume() });
+        self.await_input(async { lifecycle::online() });
+    }
+
+    /// Sets `window.lookout.snapshot`.
+    fn publish_snapshot(&self) {
+        let driver = self.sink.0.clone();
+        let snapshot = Closure::<dyn Fn() -> JsValue>::new(move || {
+            let text = driver
+                .upgrade()
+                .and_then(|driver| serde_json::to_string(&driver.read(Tab::snapshot)).ok());
+            text.and_then(|text| JSON::parse(&text).ok()).unwrap_or(JsValue::NULL)
+        });
+        let lookout = Object::new();
+        _ = Reflect::set(&lookout, &"snapshot".into(), &snapshot.into_js_value());
+        _ = Reflect::set(&window(), &"lookout".into(), &Object::freeze(&lookout));
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        self.send(Input::Lifecycle(crate::coord::Lifecycle::Closing));
+    }
+}
+
+impl Drop for Subscription {
+    fn drop(&mut self) {
+        let Some(driver) = self.driver.upgrade() else { return };
+        let gone = driver.subscribers.borrow_mut().remove(&self.id);
+        driver.announce_soon(&gone.map(|gone| gone.wants).unwrap_or_default());
+    }
+}
+
+/// `randomUUID` is missing on plain HTTP; this is not.
+fn random() -> u64 {
+    let mut bytes = [0; 8];
+    window()
+        .crypto()
+        .and_then(|crypto| crypto.get_random_values_with_u8_array(&mut bytes))
+        .unwrap_throw();
+    u64::from_le_bytes(bytes)
+}

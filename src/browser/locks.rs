@@ -1,0 +1,116 @@
+//! The Web Lock whose holder leads.
+
+use js_sys::{Array, Function, Object, Promise, Reflect};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise, spawn_local};
+use web_sys::AbortController;
+
+use super::{driver::Sink, error_name};
+use crate::coord::{Input, LockEvent, Ticket};
+
+// web-sys has these only behind its unstable flag.
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone)]
+    type LockManager;
+    #[wasm_bindgen(method, catch)]
+    fn request(
+        this: &LockManager,
+        name: &str,
+        options: &Object,
+        granted: &JsValue,
+    ) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    async fn query(this: &LockManager) -> Result<JsValue, JsValue>;
+
+    type LockSnapshot;
+    #[wasm_bindgen(method, getter)]
+    fn held(this: &LockSnapshot) -> Array;
+
+    type LockInfo;
+    #[wasm_bindgen(method, getter)]
+    fn name(this: &LockInfo) -> String;
+    #[wasm_bindgen(method, getter, js_name = clientId)]
+    fn client_id(this: &LockInfo) -> String;
+}
+
+fn manager() -> Result<LockManager, JsValue> {
+    let locks = Reflect::get(&gloo::utils::window().navigator(), &"locks".into())?;
+    if locks.is_object() { Ok(locks.unchecked_into()) } else { Err(locks) }
+}
+
+pub(super) fn are_available() -> bool {
+    manager().is_ok()
+}
+
+/// The lock, or a place in its queue. Dropping it gives up either.
+pub(super) struct Hold {
+    queued: Option<AbortController>,
+    release: Option<Function>,
+}
+
+impl Hold {
+    pub fn request(name: &str, steal: bool, ticket: Ticket, sink: &Sink) -> Self {
+        let mut release = None;
+        let released = Promise::new(&mut |resolve, _| release = Some(resolve));
+        // A steal never waits, and may not have a signal.
+        let queued = AbortController::new().ok().filter(|_| !steal);
+        let (option, value) = match &queued {
+            Some(controller) => ("signal", controller.signal().into()),
+            None => ("steal", JsValue::from(steal)),
+        };
+        let options = Object::new();
+        _ = Reflect::set(&options, &option.into(), &value);
+        let granted = Closure::<dyn FnMut() -> Promise>::new({
+            let sink = sink.clone();
+            move || {
+                sink.send(Input::Lock(ticket, LockEvent::Granted));
+                released.clone()
+            }
+        });
+        let ended =
+            manager().and_then(|manager| manager.request(name, &options, &granted.into_js_value()));
+        let sink = sink.clone();
+        spawn_local(async move {
+            if let Err(thrown) = async { JsFuture::from(ended?).await }.await {
+                let event = match error_name(&thrown) {
+                    name if name == "AbortError" => LockEvent::Lost,
+                    name => LockEvent::Failed(name),
+                };
+                sink.send(Input::Lock(ticket, event));
+            }
+        });
+        Self { queued, release }
+    }
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        // The signal leaves the queue, but only the promise ends a hold that was granted.
+        if let Some(controller) = &self.queued {
+            controller.abort();
+        }
+        if let Some(release) = &self.release {
+            _ = release.call0(&JsValue::UNDEFINED);
+        }
+    }
+}
+
+/// Asks the browser whether this page holds the lock. It names holders by an id that a page
+/// cannot read, so the page takes a lock of its own, `probe`, and compares.
+pub(super) async fn is_held_here(name: String, probe: String) -> Result<bool, JsValue> {
+    let manager = manager()?;
+    let compare = {
+        let (manager, probe) = (manager.clone(), probe.clone());
+        async move {
+            let held = manager.query().await?.unchecked_into::<LockSnapshot>().held();
+            let holder = |name: &str| {
+                let mut locks = held.iter().map(JsValue::unchecked_into::<LockInfo>);
+                locks.find(|lock| lock.name() == name).map(|lock| lock.client_id())
+            };
+            Ok((holder(&name) == holder(&probe)).into())
+        }
+    };
+    let granted = Closure::once_into_js(move || future_to_promise(compare));
+    Ok(JsFuture::from(manager.request(&probe, &Object::new(), &granted)?).await?.is_truthy())
+}

@@ -1,0 +1,56 @@
+//! From `dashboard.json` to the model, or to a message that says what to mend.
+
+mod file;
+mod panel;
+mod problem;
+mod site;
+mod unknown_keys;
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+
+pub use problem::{Problem, Severity};
+
+use crate::model::Site;
+
+pub const FILE_NAME: &str = "dashboard.json";
+pub const MAX_BYTES: usize = 4 << 20;
+
+/// The newest format that this build reads.
+const VERSION: u64 = 1;
+
+/// A usable config, and the faults that it can be used in spite of.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Loaded {
+    pub site: Site,
+    pub problems: Vec<Problem>,
+    /// The same for two files that differ only in white space.
+    pub fingerprint: u64,
+}
+
+/// Makes an address that may be relative to `index.html` absolute, or says why it is none.
+pub type Resolve<'a> = &'a dyn Fn(&str) -> Result<String, String>;
+
+pub fn parse(text: &str, resolve: Resolve) -> Result<Loaded, Problem> {
+    let json: serde_json::Value =
+        serde_json::from_str(text).map_err(|error| Problem::from_syntax(text, &error))?;
+    // Before the rest, which a newer format may spell otherwise.
+    if let Some(version) = json["version"].as_u64().filter(|version| *version != VERSION) {
+        let advice = if version > VERSION { "; deploy a newer Lookout" } else { "" };
+        let cause =
+            format!("this is version {version}, and this build reads version {VERSION}{advice}");
+        return Err(Problem::error("version", cause));
+    }
+    let mut problems = unknown_keys::find(&json);
+    let file = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
+        .map_err(|error| Problem::from_shape(&error, &problems))?;
+    let site = site::build(file, resolve, &mut problems)?;
+    Ok(Loaded { site, problems, fingerprint: fingerprint(&json.to_string()) })
+}
+
+/// FNV-1a. Tabs of different builds compare these, so std's hasher, which may change, will not do.
+pub fn fingerprint(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
+}

@@ -1,0 +1,74 @@
+//! A fault in the config: where it is and what causes it.
+
+use std::fmt;
+
+use super::FILE_NAME;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub severity: Severity,
+    /// A path such as `dashboards[0].refresh`, a line and column, or empty for the whole file.
+    pub place: String,
+    pub cause: String,
+}
+
+impl Problem {
+    pub fn error(place: impl Into<String>, cause: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, place: place.into(), cause: cause.into() }
+    }
+
+    pub fn warning(place: impl Into<String>, cause: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(place, cause) }
+    }
+
+    pub(super) fn from_syntax(text: &str, error: &serde_json::Error) -> Self {
+        let (position, cause) = split(error);
+        let cause = match text.trim_start().chars().next() {
+            None => "the file is empty".into(),
+            Some('<') => {
+                "the server sent a web page, not JSON; is the file beside index.html?".into()
+            }
+            _ if text.contains('\0') => "the file is not UTF-8; save it in that encoding".into(),
+            _ => format!("this is not valid JSON: {cause}"),
+        };
+        Self::error(position, cause)
+    }
+
+    /// A key that is missing is often one that is misspelled, so `unknown` keys beside it are named.
+    pub(super) fn from_shape(
+        error: &serde_path_to_error::Error<serde_json::Error>,
+        unknown: &[Problem],
+    ) -> Self {
+        let (position, mut cause) = split(error.inner());
+        let path = error.path().to_string();
+        let path = path.trim_start_matches('.');
+        for key in unknown {
+            if key.place.rsplit_once('.').map_or("", |(parent, _)| parent) == path {
+                cause = format!("{cause} ({})", key.cause);
+            }
+        }
+        let place = if path.is_empty() { position } else { format!("{path}, {position}") };
+        Self::error(place, cause)
+    }
+}
+
+fn split(error: &serde_json::Error) -> (String, String) {
+    let text = error.to_string();
+    let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
+    (format!("line {}, column {}", error.line(), error.column()), cause.to_owned())
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.place.as_str() {
+            "" => write!(f, "{FILE_NAME}: {}", self.cause),
+            place => write!(f, "{FILE_NAME}, at {place}: {}", self.cause),
+        }
+    }
+}

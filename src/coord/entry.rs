@@ -1,0 +1,196 @@
+//! What a tab knows of one query, and the rules by which newer knowledge replaces older.
+
+use std::{collections::BTreeMap, rc::Rc};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Epoch, clock::LONG_AGO, demand::Pace};
+use crate::{
+    model::{Duration, Millis},
+    source::{Data, Failure, Key},
+};
+
+const MAX_MARKS: usize = 32;
+
+/// Orders the results of all leaders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Stamp {
+    pub epoch: Epoch,
+    pub seq: u64,
+}
+
+/// Names one invalidation. A result says which ones its request had seen, which is exact however
+/// messages cross and whatever the clocks say.
+pub type Mark = u32;
+
+/// When something became known. What a tab fetched for itself or read from the cache has no stamp.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub stamp: Option<Stamp>,
+    pub at: Millis,
+}
+
+impl Origin {
+    fn is_after(self, other: Self) -> bool {
+        match self.stamp.zip(other.stamp) {
+            Some((own, other)) => own > other,
+            None => self.at > other.at,
+        }
+    }
+}
+
+/// The latest request that ended, well or not.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attempt {
+    pub origin: Origin,
+    /// When it was due. The next is due one interval later, whoever leads by then.
+    pub anchor: Millis,
+    pub setback: Option<Setback>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setback {
+    pub failure: Failure,
+    pub in_a_row: u32,
+    pub retry_at: Millis,
+    /// From `Retry-After`. Not even the refresh button goes before it.
+    pub not_before: Millis,
+}
+
+/// The latest data.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reply {
+    pub origin: Origin,
+    /// By the wall clock.
+    pub fetched_at: Millis,
+    pub data: Rc<Data>,
+}
+
+/// The part of an entry that is shared and stored.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub attempt: Option<Attempt>,
+    pub reply: Option<Reply>,
+    /// Invalidations that no request has answered yet.
+    pub marks: Vec<Mark>,
+    /// Recent ones that a request has.
+    pub settled: Vec<Mark>,
+}
+
+impl Record {
+    pub fn stamp(&self) -> Option<Stamp> {
+        self.attempt.as_ref()?.origin.stamp
+    }
+
+    pub fn stamps(&self) -> impl Iterator<Item = Stamp> {
+        self.stamp().into_iter().chain(self.reply.as_ref().and_then(|reply| reply.origin.stamp))
+    }
+
+    pub fn setback(&self) -> Option<&Setback> {
+        self.attempt.as_ref()?.setback.as_ref()
+    }
+
+    pub fn mark(&mut self, mark: Mark) {
+        if !self.settled.contains(&mark) {
+            remember(&mut self.marks, mark);
+        }
+    }
+
+    /// When the next request is due. Every tab computes the same, which is what lets a new leader
+    /// keep the schedule and a follower see that it is not being kept.
+    pub fn due(&self, pace: Pace) -> Millis {
+        match (&self.attempt, self.setback()) {
+            (None, _) => LONG_AGO,
+            _ if pace.visible && !self.marks.is_empty() => self.earliest(),
+            (_, Some(setback)) => setback.retry_at.max(setback.not_before),
+            (Some(attempt), None) => attempt.anchor + pace.interval,
+        }
+    }
+
+    /// The soonest that the server may be asked again.
+    pub fn earliest(&self) -> Millis {
+        self.setback().map_or(LONG_AGO, |setback| setback.not_before)
+    }
+
+    /// Moves the times from another tab's clock onto this one's, and into a sane range.
+    pub fn shifted(mut self, by: Millis, now: Millis) -> Self {
+        let shift =
+            |time: &mut Millis, latest| *time = time.saturating_add(by).clamp(LONG_AGO, latest);
+        if let Some(Attempt { origin, anchor, setback }) = &mut self.attempt {
+            shift(&mut origin.at, now);
+            shift(anchor, now);
+            if let Some(setback) = setback {
+                shift(&mut setback.retry_at, now + Duration::MAX.0);
+                shift(&mut setback.not_before, now + Duration::MAX.0);
+            }
+        }
+        if let Some(reply) = &mut self.reply {
+            shift(&mut reply.origin.at, now);
+        }
+        self
+    }
+
+    /// The cache fills a blank. To anything that came live, it adds only the past.
+    pub fn absorb_cached(&mut self, cached: Self) {
+        match (&mut self.reply, cached.reply) {
+            (Some(own), Some(old)) => own.data = own.data.upon(&old.data).into(),
+            (None, reply) if self.attempt.is_none() => _ = self.absorb(Self { reply, ..cached }),
+            (own, reply) => *own = own.take().or(reply),
+        }
+    }
+
+    /// Takes whatever is newer in `other`, and of what is older, only the past. Returns whether
+    /// its attempt was the newer.
+    pub fn absorb(&mut self, other: Self) -> bool {
+        let is_newer = match (&other.attempt, &self.attempt) {
+            (Some(theirs), Some(own)) => theirs.origin.is_after(own.origin),
+            (theirs, _) => theirs.is_some(),
+        };
+        let is_current = is_newer || (other.stamp().is_some() && other.stamp() == self.stamp());
+        self.reply = match (other.reply, self.reply.take()) {
+            (Some(theirs), Some(own)) => {
+                let (newer, older) =
+                    if theirs.origin.is_after(own.origin) { (theirs, own) } else { (own, theirs) };
+                Some(Reply { data: newer.data.upon(&older.data).into(), ..newer })
+            }
+            (theirs, own) => theirs.or(own),
+        };
+        if is_newer {
+            self.attempt = other.attempt;
+        }
+        if is_current {
+            self.marks.retain(|mark| !other.settled.contains(mark));
+            other.settled.into_iter().for_each(|mark| remember(&mut self.settled, mark));
+            other.marks.into_iter().for_each(|mark| self.mark(mark));
+        }
+        is_newer
+    }
+}
+
+fn remember(marks: &mut Vec<Mark>, mark: Mark) {
+    if !marks.contains(&mark) {
+        marks.drain(..(marks.len() + 1).saturating_sub(MAX_MARKS));
+        marks.push(mark);
+    }
+}
+
+pub(super) struct Entry {
+    pub record: Record,
+    /// This tab missed a result, so its copy may lack a piece.
+    pub has_hole: bool,
+    /// Until when a first request waits for the cache; unset until the cache is asked.
+    pub cache_wait: Option<Millis>,
+    /// When someone last wanted it.
+    pub used_at: Millis,
+}
+
+pub(super) type Entries = BTreeMap<Key, Entry>;
+
+/// The entry for `key`, which counts as used now.
+pub(super) fn touch<'a>(entries: &'a mut Entries, key: &Key, now: Millis) -> &'a mut Entry {
+    let blank =
+        || Entry { record: Record::default(), has_hole: false, cache_wait: None, used_at: now };
+    let entry = entries.entry(key.clone()).or_insert_with(blank);
+    entry.used_at = now;
+    entry
+}

@@ -1,0 +1,209 @@
+//! Reads the cache in any tab, and decides when the leader writes it.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{
+    Ticket,
+    clock::{LONG_AGO, Reading},
+    context::Context,
+    entry::{Entries, Record},
+    presence::{Roster, Sighting},
+    store::{Batch, CACHE_FORMAT, Fault, Outcome, Slot, Term, Transaction},
+};
+use crate::{model::Millis, source::Key};
+
+const MAX_BYTES: usize = 16 << 20;
+const MAX_ENTRY_BYTES: usize = 4 << 20;
+/// A full disk halves the cap, down to this.
+const MIN_BYTES: usize = 16 << 10;
+/// Replies that come together are written together.
+const GATHER: Millis = 100;
+const THROTTLE: Millis = 2_000;
+/// Larger writes are spaced further apart, to spare the disk of a screen that runs for years.
+const BYTES_PER_MILLI: usize = 128;
+const PRESENCE_EVERY: Millis = 30_000;
+/// How long a first request waits for the cache to make it needless.
+const READ_WAIT: Millis = 300;
+const BLOCKED_AFTER: Millis = 3_000;
+
+#[derive(Serialize, Deserialize)]
+struct Saved<T> {
+    format: u32,
+    at: Reading,
+    value: T,
+}
+
+pub(super) struct Persister {
+    /// Why storage is of no use just now.
+    pub fault: Option<String>,
+    unsaved: BTreeSet<Key>,
+    writing: Option<(Ticket, BTreeSet<Key>, usize)>,
+    write_at: Millis,
+    presence_at: Millis,
+    max_bytes: usize,
+}
+
+impl Default for Persister {
+    fn default() -> Self {
+        Self {
+            fault: None,
+            unsaved: BTreeSet::new(),
+            writing: None,
+            write_at: LONG_AGO,
+            presence_at: LONG_AGO,
+            max_bytes: MAX_BYTES,
+        }
+    }
+}
+
+impl Persister {
+    /// Asks the cache for those of `keys` that this tab has nothing for.
+    pub fn read<'a>(
+        &self,
+        cx: &mut Context,
+        entries: &mut Entries,
+        keys: impl Iterator<Item = &'a Key>,
+    ) {
+        let mut slots = Vec::new();
+        for key in keys {
+            let entry = super::entry::touch(entries, key, cx.now());
+            if entry.record.reply.is_none() && entry.cache_wait.is_none() {
+                entry.cache_wait =
+                    Some(cx.now() + if self.fault.is_some() { 0 } else { READ_WAIT });
+                slots.push(Slot::Cache(key.clone()));
+            }
+        }
+        if !slots.is_empty() {
+            cx.store(Transaction::Read(slots));
+        }
+    }
+
+    pub fn record_from(cx: &Context, text: &str) -> Option<Record> {
+        let (record, shift) = open::<Record>(cx, text)?;
+        let mut record = record.shifted(shift, cx.now());
+        // Epochs start again when site data is cleared, so a stored stamp orders nothing.
+        record.reply.as_mut()?.origin.stamp = None;
+        let attempt = record.attempt.as_mut()?;
+        attempt.origin.stamp = None;
+        if let Some(setback) = &mut attempt.setback {
+            // Whoever reloads a failing page expects it to try.
+            (setback.retry_at, setback.in_a_row) = (LONG_AGO, 0);
+        }
+        Some(record)
+    }
+
+    pub fn recall_presence(cx: &mut Context, roster: &mut Roster, text: &str) {
+        if let Some(((saved_at, sightings), shift)) = open::<(Millis, Vec<Sighting>)>(cx, text) {
+            let age = cx.now().saturating_sub(saved_at.saturating_add(shift));
+            roster.recall(cx, sightings, age);
+        }
+    }
+
+    pub fn changed(&mut self, now: Millis, key: &Key) {
+        if self.unsaved.is_empty() {
+            self.write_at = self.write_at.max(now + GATHER);
+        }
+        self.unsaved.insert(key.clone());
+    }
+
+    pub fn stop_writing(&mut self) {
+        self.unsaved.clear();
+        self.writing = None;
+    }
+
+    pub fn write_due(
+        &mut self,
+        cx: &mut Context,
+        term: Term,
+        entries: &Entries,
+        sightings: impl Fn() -> Vec<Sighting>,
+    ) {
+        let due = if self.unsaved.is_empty() {
+            self.presence_at.max(self.write_at)
+        } else {
+            self.write_at
+        };
+        if self.writing.is_some() || !cx.reached(due) {
+            return;
+        }
+        let keys = std::mem::take(&mut self.unsaved);
+        let fits = |record: &Record| {
+            record
+                .reply
+                .as_ref()
+                .is_some_and(|reply| reply.data.bytes() <= MAX_ENTRY_BYTES.min(self.max_bytes))
+        };
+        let records: Vec<(Key, String)> = (keys.iter())
+            .filter_map(|key| Some((key, &entries.get(key)?.record)))
+            .filter(|(_, record)| fits(record))
+            .map(|(key, record)| (key.clone(), seal(cx, record)))
+            .collect();
+        let presence = (cx.now() >= self.presence_at).then(|| {
+            self.presence_at = cx.now() + PRESENCE_EVERY;
+            seal(cx, (cx.now(), sightings()))
+        });
+        let bytes: usize = records.iter().map(|(_, text)| text.len()).sum();
+        if bytes > 0 {
+            self.write_at = cx.now() + THROTTLE.max((bytes / BYTES_PER_MILLI) as Millis);
+        }
+        let batch = Batch { term, records, presence, max_bytes: self.max_bytes };
+        self.writing = Some((cx.store(Transaction::Write(batch)), keys, bytes));
+    }
+
+    /// Hears the answer to any transaction, since each says something of storage's health.
+    pub fn answered(&mut self, cx: &mut Context, ticket: Ticket, answer: &Result<Outcome, Fault>) {
+        self.set_fault(
+            cx,
+            answer.as_ref().err().map(|fault| match fault {
+                Fault::Full => "storage is full".into(),
+                Fault::Unavailable(cause) => format!("storage is unavailable ({cause})"),
+            }),
+        );
+        let Some((_, keys, bytes)) = self.writing.take_if(|(writing, ..)| *writing == ticket)
+        else {
+            return;
+        };
+        match answer {
+            Ok(Outcome::Written) => {
+                cx.journal.counters.cache_writes += 1;
+                // Space may have been freed since; creep back up to find out.
+                self.max_bytes = MAX_BYTES.min(self.max_bytes + self.max_bytes / 16);
+                return;
+            }
+            Err(Fault::Full) => {
+                self.max_bytes = MIN_BYTES.max(self.max_bytes.min(bytes.max(MIN_BYTES) * 4) / 2)
+            }
+            _ => {}
+        }
+        self.unsaved.extend(keys);
+        self.write_at = self.write_at.max(cx.now() + THROTTLE);
+    }
+
+    pub fn watch_for_block(&mut self, cx: &mut Context) {
+        if let Some(&(_, since)) = cx.awaited.first()
+            && cx.reached(since + BLOCKED_AFTER)
+        {
+            self.set_fault(cx, Some("storage does not answer".into()));
+        }
+    }
+
+    fn set_fault(&mut self, cx: &mut Context, fault: Option<String>) {
+        if fault != self.fault {
+            cx.log(fault.as_deref().unwrap_or("storage works again"));
+            self.fault = fault;
+        }
+    }
+}
+
+fn seal(cx: &Context, value: impl Serialize) -> String {
+    serde_json::to_string(&Saved { format: CACHE_FORMAT, at: cx.clock.reading(), value })
+        .unwrap_or_default()
+}
+
+/// The value, and what to add to its times.
+fn open<T: DeserializeOwned>(cx: &Context, text: &str) -> Option<(T, Millis)> {
+    let saved: Saved<T> = serde_json::from_str(text).ok()?;
+    (saved.format == CACHE_FORMAT).then(|| (saved.value, cx.clock.shift_for_record(saved.at)))
+}

@@ -1,0 +1,363 @@
+//! A follower's duties: say what it shows, take results, watch the leader, and fetch for itself
+//! what no leader does.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Tab;
+use crate::{
+    coord::{
+        Accession, Epoch, Message, Mode, Reign, TabId,
+        clock::LONG_AGO,
+        demand::{self, Demand, Pace, Planned, Want},
+        entry::{self, Record},
+        message::{Fill, Share, Status},
+        watchdog::{Alarm, STAGGER, Watchdog},
+    },
+    model::Millis,
+    source::Key,
+};
+
+/// A demand is repeated this often, in case one that took a query away was lost.
+const RESTATE_EVERY: Millis = 30_000;
+/// And this often while one of its queries is overdue.
+const REPAIR_EVERY: Millis = 1_000;
+const LATE: Millis = 400;
+/// A query that is this late, with no excuse from the leader, is fetched by the tab itself.
+const NEGLECT: Millis = 3_500;
+/// A tab with the deployed version lets the leader fill it before it takes over.
+const UPGRADE_AFTER: Millis = 250;
+const UPGRADE_RETRY: Millis = 5_000;
+
+/// The latest status of the leader.
+struct Heard {
+    from: TabId,
+    protocol: u32,
+    status: Status,
+}
+
+pub(super) struct Following {
+    heard: Option<Heard>,
+    /// The last tab known to lead, whether or not it still does.
+    predecessor: Option<TabId>,
+    watchdog: Watchdog,
+    demand_sent_at: Millis,
+    revalidate: bool,
+    joining: bool,
+    /// Since when each of this tab's queries has been overdue without excuse.
+    overdue: BTreeMap<Key, Millis>,
+    neglected: BTreeSet<Key>,
+    upgrade_at: Option<Millis>,
+}
+
+impl Following {
+    pub fn new(now: Millis) -> Self {
+        let mut watchdog = Watchdog::default();
+        watchdog.reassure(now);
+        Self {
+            heard: None,
+            predecessor: None,
+            watchdog,
+            demand_sent_at: LONG_AGO,
+            revalidate: false,
+            joining: true,
+            overdue: BTreeMap::new(),
+            neglected: BTreeSet::new(),
+            upgrade_at: None,
+        }
+    }
+
+    /// Keeps the count of takeovers, which is what makes them back off.
+    pub fn remembering(mut self, before: &mut Self) -> Self {
+        self.watchdog.inherit(&mut before.watchdog);
+        self
+    }
+
+    pub fn plan(&self) -> &[Planned] {
+        self.heard.as_ref().map_or(&[], |heard| &heard.status.plan)
+    }
+
+    pub fn is_joining(&self) -> bool {
+        self.joining
+    }
+
+    pub fn fetches_for_itself(&self) -> bool {
+        !self.neglected.is_empty()
+    }
+
+    pub fn announce_demand(&mut self) {
+        self.demand_sent_at = LONG_AGO;
+    }
+
+    pub fn ask_to_revalidate(&mut self) {
+        self.revalidate = true;
+        self.announce_demand();
+    }
+
+    pub fn forgive(&mut self, now: Millis) {
+        self.overdue.values_mut().for_each(|since| *since = now);
+    }
+}
+
+impl Tab {
+    pub(super) fn follow(&mut self) {
+        let is_current = |heard: &Heard| {
+            (Some(heard.from), heard.status.epoch) == (self.election.leader, self.election.epoch)
+        };
+        if self.following.heard.take_if(|heard| !is_current(heard)).is_some() {
+            self.following.watchdog.reassure(self.cx.now());
+        }
+        let own_due = self.watch_own_queries();
+        self.poll();
+        self.send_demand_if_due();
+        let (me, lifecycle, leader) = (self.cx.me, self.heart.lifecycle(), self.election.leader);
+        let rank = self.roster.rank(me, lifecycle, |tab, _| Some(tab) != leader);
+        let expected = self.next_expected(own_due);
+        match self.following.watchdog.advance(&mut self.cx, expected, rank) {
+            _ if self.election.mode == Mode::Solo => {
+                self.following.watchdog.reassure(self.cx.now())
+            }
+            Some(Alarm::Nudge) => self.cx.broadcast(Message::Nudge(self.election.epoch)),
+            Some(Alarm::TakeOver) => self.election.take_over(&mut self.cx, Accession::Stall),
+            None => {}
+        }
+        self.upgrade_if_due();
+        // The leader does this too, but it may be the one whose timers are throttled.
+        if rank == 0 && self.roster.someone_needs_waking(&mut self.cx) {
+            self.heart.beat_now(&mut self.cx);
+        }
+    }
+
+    /// Sorts this tab's queries into those that it waits for and those that it must fetch.
+    /// Returns when the first of the former is due.
+    fn watch_own_queries(&mut self) -> Option<Millis> {
+        let (now, visible) = (self.cx.now(), self.is_visible());
+        let Following { heard, overdue, neglected, .. } = &mut self.following;
+        let queries = &self.queries;
+        let is_solo = self.election.mode == Mode::Solo;
+        let can_be_served = |want: &Want| {
+            heard.as_ref().is_none_or(|heard| {
+                heard.protocol == self.cx.protocol
+                    && heard.status.serves.contains(want.query.origin())
+            })
+        };
+        let (served, mut own): (Vec<_>, Vec<_>) =
+            queries.wants.iter().partition(|(_, want)| !is_solo && can_be_served(want));
+        own.retain(|_| visible || !is_solo);
+        let (mut late, mut still_neglected) = (BTreeMap::new(), BTreeSet::new());
+        let mut first_due = None::<Millis>;
+        for (key, want) in served {
+            let Some(interval) = want.cadence.interval(visible) else { continue };
+            let pace = Pace { interval, watchers: 1, visible };
+            let due = queries.record(key).map_or(LONG_AGO, |record| record.due(pace));
+            first_due = Some(first_due.map_or(due, |first| first.min(due)));
+            let since =
+                self.cx.reached(due + LATE).then(|| overdue.get(key).copied().unwrap_or(now));
+            late.extend(since.map(|since| (key.clone(), since)));
+            if neglected.contains(key)
+                || since.is_some_and(|since| self.cx.reached(since + NEGLECT))
+            {
+                still_neglected.insert(key.clone());
+                own.push((key, want));
+            }
+        }
+        if neglected.is_empty() && !still_neglected.is_empty() {
+            self.cx.log("no leader serves this tab, so it fetches for itself");
+        }
+        (*overdue, *neglected) = (late, still_neglected);
+        let jobs = demand::union(own.into_iter().map(|(key, want)| (key, want, visible)));
+        self.queries.poller.set_jobs(&mut self.cx, jobs);
+        first_due
+    }
+
+    /// When the leader should next be heard from. Every follower watches the whole plan, so that
+    /// a hung leader is replaced even if the late query is its own.
+    fn next_expected(&self, own_due: Option<Millis>) -> Option<Millis> {
+        let Some(heard) = &self.following.heard else {
+            return (self.election.mode != Mode::Solo).then_some(LONG_AGO);
+        };
+        if self.following.fetches_for_itself()
+            || self.roster.get(heard.from).is_some_and(|peer| !peer.is_ready())
+        {
+            return Some(LONG_AGO);
+        }
+        let due = |planned: &Planned| {
+            self.queries.record(&planned.key).map_or(LONG_AGO, |record| record.due(planned.pace))
+        };
+        let readable = heard.status.plan.iter().filter(|_| heard.protocol == self.cx.protocol);
+        readable.map(due).chain(own_due).min()
+    }
+
+    fn send_demand_if_due(&mut self) {
+        let following = &mut self.following;
+        let Some(heard) =
+            following.heard.as_ref().filter(|heard| heard.protocol == self.cx.protocol)
+        else {
+            return;
+        };
+        let in_trouble_since = following.overdue.values().min().copied();
+        let in_trouble_since =
+            in_trouble_since.or(following.fetches_for_itself().then_some(LONG_AGO));
+        let due_after = |sent_at: Millis| match in_trouble_since {
+            Some(since) if sent_at > LONG_AGO => sent_at.max(since) + REPAIR_EVERY,
+            _ => sent_at + RESTATE_EVERY,
+        };
+        if !self.cx.reached(due_after(following.demand_sent_at)) {
+            return;
+        }
+        following.demand_sent_at = self.cx.now();
+        self.cx.reached(due_after(following.demand_sent_at));
+        let entries = &self.queries.entries;
+        let whole = entries.iter().filter(|(_, entry)| !entry.has_hole);
+        let marked = entries.iter().filter(|(key, _)| self.queries.wants.contains_key(key));
+        let demand = Demand {
+            beat: self.heart.next_beat(),
+            release: self.releases.own.clone(),
+            wants: self.queries.wants.values().cloned().collect(),
+            has: whole
+                .filter_map(|(key, entry)| Some((key.clone(), entry.record.stamp()?)))
+                .collect(),
+            marks: marked
+                .flat_map(|(key, entry)| entry.record.marks.iter().map(|mark| (key.clone(), *mark)))
+                .collect(),
+            revalidate: std::mem::take(&mut following.revalidate),
+            joining: following.joining,
+        };
+        // If presence doubts the leader, the demand goes to all rather than to a tab that may be gone.
+        let to = Some(heard.from)
+            .filter(|leader| self.roster.get(*leader).is_some_and(|peer| peer.is_ready()));
+        self.cx.send(to, Message::Demand(demand.into()));
+    }
+
+    /// The tab that has the deployed version takes over from one that has not.
+    fn upgrade_if_due(&mut self) {
+        let own = &self.releases.own.version;
+        let leader_differs =
+            self.following.heard.as_ref().is_some_and(|heard| heard.status.version != *own);
+        if !leader_differs || self.releases.is_outdated() {
+            self.following.upgrade_at = None;
+            return;
+        }
+        let rank =
+            self.roster.rank(self.cx.me, self.heart.lifecycle(), |_, peer| peer.beat.app == *own);
+        let at = self.following.upgrade_at.get_or_insert(self.cx.now() + UPGRADE_AFTER);
+        if self.cx.reached(*at + rank as Millis * STAGGER) {
+            *at = self.cx.now() + UPGRADE_RETRY;
+            self.cx.reached(*at);
+            self.election.take_over(&mut self.cx, Accession::Upgrade);
+        }
+    }
+
+    /// Whether to believe a tab that speaks as leader. One that is not believed is told why.
+    fn believe(&mut self, from: TabId, epoch: Epoch) -> bool {
+        let is_believed = self.election.hear_leader(&mut self.cx, from, epoch);
+        if is_believed {
+            self.following.watchdog.hear_progress();
+        } else {
+            self.greet();
+        }
+        is_believed
+    }
+
+    pub(super) fn hear_status(&mut self, from: TabId, protocol: u32, status: Status) {
+        let now = self.cx.now();
+        if status.mode == Mode::Locks && status.epoch >= self.election.epoch {
+            self.election.yield_to_lock(&mut self.cx);
+        }
+        if !self.believe(from, status.epoch) {
+            if self.election.office.is_none() {
+                self.cx.broadcast(Message::Nudge(self.election.epoch_to_beat()));
+            }
+            return;
+        }
+        self.match_role();
+        self.election.leader_is_holding(&mut self.cx, status.mode);
+        self.releases.hear(&mut self.cx, &status.deployed);
+        let before = self.following.heard.as_ref().map(|heard| (heard.from, heard.status.epoch));
+        if before != Some((from, status.epoch)) {
+            let Status { epoch, accession, .. } = status;
+            self.note_succession(from, accession);
+            self.cx.journal.reign_began(Reign {
+                leader: from,
+                epoch,
+                since: self.cx.clock.wall(),
+                accession,
+                departure: None,
+            });
+            self.following.neglected.clear();
+            self.following.overdue.clear();
+            self.following.announce_demand();
+        }
+        for planned in status.plan.iter().filter(|planned| planned.busy) {
+            self.following.overdue.entry(planned.key.clone()).and_modify(|since| *since = now);
+            self.following.neglected.remove(&planned.key);
+        }
+        self.following.watchdog.reassure(now);
+        self.following.heard = Some(Heard { from, protocol, status });
+    }
+
+    pub(super) fn note_succession(&mut self, leader: TabId, accession: Accession) {
+        self.following.heard = None;
+        let Some(predecessor) =
+            self.following.predecessor.replace(leader).filter(|tab| *tab != leader)
+        else {
+            return;
+        };
+        let last_reign = self.cx.journal.reigns.iter().rfind(|reign| reign.leader == predecessor);
+        if accession == Accession::Vacancy
+            && last_reign.is_some_and(|reign| reign.departure.is_none())
+        {
+            self.roster.doubt(&self.cx, predecessor);
+        }
+        if accession == Accession::Stall {
+            self.following.watchdog.note_takeover(self.cx.now());
+        }
+    }
+
+    pub(super) fn hear_holding(&mut self, from: TabId, epoch: Epoch) {
+        if self.believe(from, epoch) {
+            self.election.leader_is_holding(&mut self.cx, Mode::Lease);
+        }
+    }
+
+    pub(super) fn hear_result(&mut self, from: TabId, share: Share, shift: Millis) {
+        if !self.believe(from, share.epoch) {
+            self.cx.journal.counters.refused_results += 1;
+            return;
+        }
+        let entry = entry::touch(&mut self.queries.entries, &share.key, self.cx.now());
+        if share.after.is_some() && share.after > entry.record.stamp() {
+            entry.has_hole = true;
+            self.following.announce_demand();
+        }
+        if self.take_from_leader(&share.key, share.record, shift) {
+            self.cx.journal.counters.request_served(share.served);
+        }
+    }
+
+    pub(super) fn hear_fill(&mut self, from: TabId, fill: Fill, shift: Millis) {
+        if !self.believe(from, fill.epoch) {
+            return;
+        }
+        for (key, record) in fill.records {
+            entry::touch(&mut self.queries.entries, &key, self.cx.now()).has_hole = false;
+            self.take_from_leader(&key, record, shift);
+        }
+        if let Some((sightings, reigns)) = fill.welcome {
+            self.following.joining = false;
+            self.roster.adopt(&mut self.cx, sightings);
+            self.cx.journal.adopt(reigns);
+        }
+    }
+
+    fn take_from_leader(&mut self, key: &Key, record: Record, shift: Millis) -> bool {
+        let now = self.cx.now();
+        let is_new = entry::touch(&mut self.queries.entries, key, now)
+            .record
+            .absorb(record.shifted(shift, now));
+        if is_new {
+            self.following.overdue.remove(key);
+            self.following.neglected.remove(key);
+        }
+        is_new
+    }
+}

@@ -1,0 +1,166 @@
+//! The data side of a tab, whatever its role: what it shows, what it has, and what it fetches.
+
+use std::collections::VecDeque;
+
+use serde_json::json;
+
+use super::Tab;
+use crate::{
+    coord::{
+        Message,
+        clock::LONG_AGO,
+        context::Context,
+        demand::{Planned, Wants},
+        entry::{self, Entries, Mark, Record},
+        message::Share,
+        poller::Poller,
+    },
+    model::{Cadence, Millis, Source, SourceKind},
+    source::{Failure, Key, Response},
+};
+
+/// What nobody shows is kept this long, for whoever comes back to it.
+const KEEP_UNUSED: Millis = 300_000;
+const SWEEP_EVERY: Millis = 30_000;
+const MAX_REMEMBERED_INVALIDATIONS: usize = 32;
+
+pub(super) struct Queries {
+    pub sources: Vec<Source>,
+    pub wants: Wants,
+    pub entries: Entries,
+    pub poller: Poller,
+    /// Keys that focus or a reconnect asked about, each with its stale time.
+    pub to_revalidate: Vec<(Key, Millis)>,
+    /// Kept for records that were only in the cache when they were invalidated.
+    invalidations: VecDeque<(Millis, Mark, Vec<String>)>,
+    sweep_at: Millis,
+}
+
+/// The moment after which data counts as stale: two intervals without a reply.
+pub(super) fn fresh_until(record: &Record, cadence: Cadence) -> Millis {
+    record.reply.as_ref().map_or(LONG_AGO, |reply| reply.origin.at + 2 * cadence.refresh)
+}
+
+impl Queries {
+    pub fn new(sources: Vec<Source>) -> Self {
+        Self {
+            sources,
+            wants: Wants::new(),
+            entries: Entries::new(),
+            poller: Poller::default(),
+            to_revalidate: Vec::new(),
+            invalidations: VecDeque::new(),
+            sweep_at: SWEEP_EVERY,
+        }
+    }
+
+    pub fn record(&self, key: &Key) -> Option<&Record> {
+        self.entries.get(key).map(|entry| &entry.record)
+    }
+
+    pub fn revalidate_own(&mut self) {
+        let stale_times =
+            self.wants.iter().map(|(key, want)| (key.clone(), want.cadence.stale_time));
+        self.to_revalidate = stale_times.collect();
+    }
+
+    /// Takes what the cache had for `key`, and returns whether it was the first data.
+    pub fn restore(&mut self, key: &Key, cached: Option<Record>) -> bool {
+        let Some(entry) = self.entries.get_mut(key) else { return false };
+        entry.cache_wait = Some(LONG_AGO);
+        let Some(mut cached) = cached else { return false };
+        let requested = cached.attempt.as_ref().map_or(LONG_AGO, |attempt| attempt.anchor);
+        for (at, mark, prefixes) in &self.invalidations {
+            if *at >= requested && prefixes.iter().any(|prefix| key.has_prefix(prefix)) {
+                cached.mark(*mark);
+            }
+        }
+        let is_first = entry.record.reply.is_none();
+        entry.record.absorb_cached(cached);
+        is_first
+    }
+
+    pub fn wake_when_stale(&self, cx: &mut Context) {
+        for (key, want) in &self.wants {
+            if let Some(record) = self.record(key) {
+                cx.reached(fresh_until(record, want.cadence) + 1);
+            }
+        }
+    }
+
+    pub fn forget_unused(&mut self, cx: &mut Context, plan: &[Planned]) {
+        while cx.reached(self.sweep_at) {
+            let now = cx.now();
+            self.sweep_at = now + SWEEP_EVERY;
+            let planned = plan.iter().map(|planned| &planned.key);
+            for key in self.wants.keys().chain(self.poller.jobs.keys()).chain(planned) {
+                entry::touch(&mut self.entries, key, now);
+            }
+            self.entries.retain(|_, entry| now - entry.used_at < KEEP_UNUSED);
+        }
+    }
+}
+
+impl Tab {
+    pub(super) fn invalidate(&mut self, mark: Mark, prefixes: Vec<String>) {
+        let Queries { entries, invalidations, .. } = &mut self.queries;
+        for (key, entry) in entries {
+            if prefixes.iter().any(|prefix| key.has_prefix(prefix)) {
+                entry.record.mark(mark);
+                if self.leading.is_some() {
+                    self.persister.changed(self.cx.now(), key);
+                }
+            }
+        }
+        invalidations.truncate(MAX_REMEMBERED_INVALIDATIONS - 1);
+        invalidations.push_front((self.cx.now(), mark, prefixes));
+    }
+
+    /// Runs this tab's jobs, whether they are everyone's or its own.
+    pub(super) fn poll(&mut self) {
+        let Queries { wants, entries, poller, to_revalidate, .. } = &mut self.queries;
+        self.persister.read(&mut self.cx, entries, wants.keys().chain(poller.jobs.keys()));
+        for (key, stale_time) in to_revalidate.drain(..) {
+            if let Some(entry) = entries.get(&key) {
+                poller.revalidate(self.cx.now(), &key, &entry.record, stale_time);
+            }
+        }
+        for (key, failure) in poller.time_out(&mut self.cx) {
+            self.finish(&key, Err(failure));
+        }
+        while self.election.may_poll(&mut self.cx) {
+            let Queries { entries, poller, sources, .. } = &mut self.queries;
+            let local = poller.start_due(&mut self.cx, entries, sources);
+            if local.is_empty() {
+                break;
+            }
+            let presence = self.presence();
+            let body = json!({ "tabs": presence.open(), "visible": presence.visible() });
+            for key in local {
+                self.finish(&key, Ok(Response::ok(body.to_string())));
+            }
+        }
+    }
+
+    /// Applies the outcome of this tab's request, and shares it if this tab leads.
+    pub(super) fn finish(&mut self, key: &Key, outcome: Result<Response, Failure>) {
+        let Queries { entries, poller, sources, .. } = &mut self.queries;
+        let Some(job) = poller.jobs.get(key) else { return };
+        let is_request =
+            job.want.query.source(sources).is_some_and(|source| source.kind != SourceKind::Tabs);
+        let served = if is_request { job.pace.watchers } else { 0 };
+        let entry = entry::touch(entries, key, self.cx.now());
+        let stamp = self.leading.as_mut().map(|leading| leading.next_stamp());
+        let after = entry.record.stamp();
+        let Some(record) = poller.land(&mut self.cx, key, outcome, &entry.record, stamp) else {
+            return;
+        };
+        self.cx.journal.counters.request_served(served);
+        entry.record.absorb(record.clone());
+        if let Some(stamp) = stamp {
+            self.persister.changed(self.cx.now(), key);
+            let share = Share { epoch: stamp.epoch, key: key.clone(), after, record, served };
+            self.cx.broadcast(Message::Result(share.into()));
+        }
+    }
+}

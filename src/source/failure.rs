@@ -1,0 +1,59 @@
+//! Why a request gave no data.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::MAX_REPLY_BYTES;
+use crate::model::{Duration, Millis};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Failure {
+    Offline,
+    Unreachable,
+    Cors,
+    MixedContent,
+    TimedOut(Millis),
+    TooLarge,
+    Status(u16),
+    WebPage,
+    CutOff,
+    Blank,
+    NotJson(String),
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Offline => f.write_str("Cannot reach the server: this browser is offline."),
+            Self::Unreachable => f.write_str("Cannot reach the server."),
+            Self::Cors => f.write_str(
+                "The server is up, but does not let this page read it (CORS). \
+                 Allow this origin there, or serve both from one host.",
+            ),
+            Self::MixedContent => {
+                f.write_str("A page on HTTPS may not read a source on plain HTTP.")
+            }
+            Self::TimedOut(after) => write!(f, "No reply within {}.", Duration(*after)),
+            Self::TooLarge => {
+                write!(f, "The reply is larger than the limit of {} MB.", MAX_REPLY_BYTES >> 20)
+            }
+            Self::Status(status) => {
+                let meaning = match status {
+                    401 | 403 => "refused access",
+                    404 => "has nothing at this path",
+                    429 => "asks for fewer requests",
+                    500.. => "failed",
+                    _ => "refused the request",
+                };
+                write!(f, "The server {meaning} (HTTP {status}).")
+            }
+            Self::WebPage => f.write_str(
+                "The server sent a web page in place of data. It may want you to log in.",
+            ),
+            Self::CutOff => f.write_str("The reply was cut off before its end."),
+            Self::Blank => f.write_str("The reply has no content."),
+            Self::NotJson(cause) => write!(f, "The reply is not JSON: {cause}."),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Reads selected JSON as rows.
+
+use serde_json::Value as Json;
+
+use super::Found;
+use crate::model::{Column, Frame, Table, Value};
+
+const MAX_ROWS: usize = 50_000;
+const MAX_COLUMNS: usize = 60;
+
+pub(super) fn read(found: &Found) -> Frame {
+    let rows: Vec<(Option<&str>, &Json)> = match found {
+        Found::One(_, Json::Array(items)) => items.iter().map(|item| (None, item)).collect(),
+        Found::One(_, Json::Object(record)) => {
+            record.iter().map(|(key, item)| (Some(key.as_str()), item)).collect()
+        }
+        Found::One(_, scalar) => vec![(None, scalar)],
+        Found::Many(items) => {
+            let is_key = |name: &&str| !name.split(' ').all(|step| step.parse::<usize>().is_ok());
+            let name = |name| Some(name).filter(is_key).filter(|_| items.len() > 1);
+            items.iter().map(|(position, item)| (name(position.as_str()), *item)).collect()
+        }
+    };
+    let mut notes = Vec::new();
+    if rows.len() > MAX_ROWS {
+        notes.push(format!(
+            "{} more rows are left out; the limit is {MAX_ROWS}.",
+            rows.len() - MAX_ROWS
+        ));
+    }
+    let rows = &rows[..rows.len().min(MAX_ROWS)];
+    let mut columns: Vec<Column> = Vec::new();
+    let mut is_too_wide = false;
+    for (row, (key, json)) in rows.iter().enumerate() {
+        let key = key.map(|key| {
+            (if json.get("name").is_some() { "key" } else { "name" }.into(), key.into())
+        });
+        for (name, value) in key.into_iter().chain(cells(json)) {
+            let place =
+                columns.iter().position(|column| column.name == name).unwrap_or(columns.len());
+            if place == MAX_COLUMNS {
+                is_too_wide = true;
+                continue;
+            }
+            if place == columns.len() {
+                columns.push(Column { name, cells: vec![Value::Missing; rows.len()] });
+            }
+            columns[place].cells[row] = value;
+        }
+    }
+    if is_too_wide {
+        notes.push(format!("Some columns are left out; the limit is {MAX_COLUMNS}."));
+    }
+    Frame { table: Table { columns }, notes, ..Frame::default() }
+}
+
+fn cells(row: &Json) -> Vec<(String, Value)> {
+    match row {
+        Json::Object(record) => {
+            record.iter().map(|(field, json)| (field.clone(), json.into())).collect()
+        }
+        Json::Array(items) => {
+            (1..).zip(items).map(|(n, json): (usize, _)| (n.to_string(), json.into())).collect()
+        }
+        scalar => vec![("value".into(), scalar.into())],
+    }
+}

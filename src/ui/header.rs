@@ -1,0 +1,84 @@
+//! The bar on every page: navigation, and this tab's place in the election.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::{hooks::use_tab, icon::Icon, route::Route, theme::ThemeSwitch, use_leadership};
+use crate::{
+    coord::{Leadership, Mode, Role},
+    model::Dashboard,
+};
+
+#[derive(Properties, PartialEq)]
+pub struct HeaderProps {
+    pub title: AttrValue,
+    pub dashboards: Vec<Rc<Dashboard>>,
+    pub route: Route,
+}
+
+#[component]
+pub fn Header(props: &HeaderProps) -> Html {
+    let links = props
+        .dashboards
+        .iter()
+        .map(|dashboard| (Route::Dashboard(dashboard.id.clone()), dashboard.title.as_str()));
+    let links = links.chain([(Route::Tabs, "Tabs")]).map(|(route, title)| {
+        html! { <a href={route.href()} aria-current={(route == props.route).then_some("page")}>{ title }</a> }
+    });
+    html! {
+        <header class="bar">
+            <a class="brand" href={Route::Home.href()}>{ Icon::Pulse.html() }<span>{ &props.title }</span></a>
+            <nav aria-label="Pages">{ for links }</nav>
+            <Standing />
+            <ThemeSwitch />
+        </header>
+    }
+}
+
+#[component]
+fn Standing() -> Html {
+    let leadership = use_leadership();
+    let tabs = use_tab(Vec::new(), |tab| tab.presence().open());
+    let (label, meaning) = match (leadership.role, leadership.mode) {
+        (Role::Leader, _) => ("Leader", "This tab polls for all of them"),
+        (Role::Follower, _) => ("Follower", "Another tab polls for this one"),
+        (Role::Candidate, Mode::Solo) => ("Solo", "This tab polls for itself"),
+        (Role::Candidate, _) => ("Electing", "No leader is known yet"),
+    };
+    html! {
+        <div class="standing">
+            if !leadership.online {
+                <span class="chip warning" data-offline="" role="status">{ Icon::Warning.html() }{ "Offline" }</span>
+            }
+            if let Some(text) = degradation(&leadership) {
+                <span class="chip warning degraded" data-degraded={leadership.mode.word()} title={text.clone()}>
+                    { Icon::Warning.html() }<span>{ text }</span>
+                </span>
+            }
+            <a class="chip role" href={Route::Tabs.href()} title={meaning}>
+                <span data-role={leadership.role.word()}>
+                    if leadership.role == Role::Leader { { Icon::Crown.html() } }
+                    { label }
+                </span>
+                <span data-tab-count={tabs.to_string()}>{ format!("{tabs} {}", if tabs == 1 { "tab" } else { "tabs" }) }</span>
+            </a>
+        </div>
+    }
+}
+
+/// Names the mode and its cause, if anything is less than it could be.
+pub fn degradation(leadership: &Leadership) -> Option<String> {
+    let causes: Vec<&str> = [&leadership.cause, &leadership.storage_fault]
+        .into_iter()
+        .flatten()
+        .map(String::as_str)
+        .collect();
+    let causes = causes.join("; ");
+    match leadership.mode {
+        Mode::Locks if causes.is_empty() => None,
+        Mode::Locks => Some(format!("Running from memory: {causes}")),
+        Mode::Lease => Some(format!("Lease mode: {causes}")),
+        Mode::Solo => Some(format!("Solo mode: {causes}")),
+    }
+}
