@@ -11,7 +11,9 @@ use super::reply::{JSON, Reply, Reuse, TEXT};
 const SHORTEST_HASH: usize = 12;
 
 pub fn serve(root: &Path, url_path: &str) -> Reply {
-    let read = |file: PathBuf| Some(Reply::ok(media_type(&file), reuse(&file), fs::read(root.join(&file)).ok()?));
+    let read = |file: PathBuf| {
+        Some(Reply::ok(media_type(&file), reuse(&file), fs::read(root.join(&file)).ok()?))
+    };
     file_named_by(url_path).and_then(read).unwrap_or_else(Reply::not_found)
 }
 
@@ -52,7 +54,9 @@ fn media_type(file: &Path) -> &'static str {
 /// A file with a hash in its name never changes. Any other may with the next build.
 fn reuse(file: &Path) -> Reuse {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let is_hash = |word: &str| word.len() >= SHORTEST_HASH && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_hash = |word: &str| {
+        word.len() >= SHORTEST_HASH && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
     if name.split(['-', '_', '.']).any(is_hash) { Reuse::Forever } else { Reuse::AfterAsking }
 }
 

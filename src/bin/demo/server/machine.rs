@@ -3,9 +3,14 @@
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use sysinfo::{Disks, MINIMUM_CPU_UPDATE_INTERVAL, NetworkData, Networks, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{
+    Disks, MINIMUM_CPU_UPDATE_INTERVAL, NetworkData, Networks, Process, ProcessRefreshKind,
+    ProcessesToUpdate, System,
+};
 
 const LISTED_PROCESSES: usize = 20;
+/// As Linux and macOS call it. Its traffic would mostly be the demo's own.
+const LOOPBACK: [&str; 2] = ["lo", "lo0"];
 
 /// Figures that are rates, and so need some time between two measurements.
 pub struct Sampled<Probe> {
@@ -42,8 +47,14 @@ pub fn vitals() -> Vitals {
         system.refresh_cpu_usage();
         system.refresh_memory();
         networks.refresh(true);
-        let traffic = |bytes: fn(&NetworkData) -> u64| per_second(networks.values().map(bytes).sum(), seconds);
-        let cores = system.cpus().iter().map(|core| json!({ "core": core.name(), "percent": tenths(core.cpu_usage()) }));
+        let external = || networks.iter().filter(|(name, _)| !LOOPBACK.contains(&name.as_str()));
+        let traffic = |bytes: fn(&NetworkData) -> u64| {
+            per_second(external().map(|(_, data)| bytes(data)).sum(), seconds)
+        };
+        let cores = system
+            .cpus()
+            .iter()
+            .map(|core| json!({ "core": core.name(), "percent": tenths(core.cpu_usage()) }));
         let load = System::load_average();
         json!({
             "cpu": { "percent": tenths(system.global_cpu_usage()), "cores": Value::from_iter(cores) },
@@ -63,7 +74,9 @@ pub fn processes() -> Processes {
         let wanted = ProcessRefreshKind::nothing().with_cpu().with_memory().without_tasks();
         system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
         let mut all: Vec<_> = system.processes().values().collect();
-        all.sort_by(|a, b| b.cpu_usage().total_cmp(&a.cpu_usage()).then(b.memory().cmp(&a.memory())));
+        all.sort_by(|a, b| {
+            b.cpu_usage().total_cmp(&a.cpu_usage()).then(b.memory().cmp(&a.memory()))
+        });
         let busiest = all.iter().copied().take(LISTED_PROCESSES).map(describe);
         json!({ "count": all.len(), "busiest": Value::from_iter(busiest) })
     })
@@ -130,7 +143,10 @@ mod tests {
         let mut sampled = Sampled::new((), |(), seconds| json!(per_second(1000, seconds)));
         let start = sampled.measured_at;
         let mut read_at = |millis| sampled.read(start + Duration::from_millis(millis));
-        assert_eq!([read_at(1), read_at(2000), read_at(2001), read_at(3000)], [0.0, 500.0, 500.0, 1000.0]);
+        assert_eq!(
+            [read_at(1), read_at(2000), read_at(2001), read_at(3000)],
+            [0.0, 500.0, 500.0, 1000.0]
+        );
     }
 
     #[test]

@@ -34,7 +34,8 @@ pub fn main() -> ExitCode {
 }
 
 fn serve() -> Result<(), Box<dyn Error + Send + Sync>> {
-    let options = Options::parse(env::args().skip(1)).map_err(|cause| format!("{cause}\n\n{USAGE}"))?;
+    let options =
+        Options::parse(env::args().skip(1)).map_err(|cause| format!("{cause}\n\n{USAGE}"))?;
     options.check_paths()?;
     let listener = listen(options.port)?;
     let address = listener.local_addr()?;

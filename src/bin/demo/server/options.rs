@@ -28,7 +28,10 @@ impl Options {
         while let Some(name) = arguments.next() {
             let value = arguments.next().ok_or_else(|| format!("{name} needs a value"));
             match name.as_str() {
-                "--port" => options.port = value?.parse().map_err(|_| "--port needs a number from 0 to 65535")?,
+                "--port" => {
+                    options.port =
+                        value?.parse().map_err(|_| "--port needs a number from 0 to 65535")?
+                }
                 "--root" => options.root = value?.into(),
                 "--config" => options.config = Some(value?.into()),
                 _ => return Err(format!("unknown option {name}")),
@@ -40,7 +43,10 @@ impl Options {
     /// A mistyped path is better told at the start than as a 404 in the browser.
     pub fn check_paths(&self) -> Result<(), String> {
         if !self.root.join("index.html").is_file() {
-            return Err(format!("{} holds no index.html; ./dev build makes one", self.root.display()));
+            return Err(format!(
+                "{} holds no index.html; ./dev build makes one",
+                self.root.display()
+            ));
         }
         match &self.config {
             Some(config) if !config.is_file() => Err(format!("{} is not a file", config.display())),

@@ -42,7 +42,9 @@ impl Reply {
             Reuse::AfterAsking => "no-cache",
             Reuse::Forever => "max-age=31536000, immutable",
         };
-        let header = |name: &str, value: &str| Header::from_bytes(name, value).expect("the headers are ASCII");
+        let header = |name: &str, value: &str| {
+            Header::from_bytes(name, value).expect("the headers are ASCII")
+        };
         let response = Response::from_data(self.body)
             .with_status_code(self.status)
             .with_header(header("Content-Type", self.media_type))
