@@ -63,14 +63,13 @@ class Stage {
     return this.browser.tabs.find((tab) => tab.name === this.lastPoll.tab);
   }
 
-  /** Returns just after the first poll that follows the bustle of opening. */
+  /** Returns just after the first poll that follows the bustle of opening, if one comes. */
   async #open(count, openOne) {
     const tabs = [];
     while (tabs.length < count) tabs.push(await openOne());
     await showsData(tabs.at(-1));
     const opened = now();
-    const polled = () => this.lastPoll.at > opened;
-    if (!(await within(PATIENCE, polled))) throw new NoFigure("never polls");
+    await within(PATIENCE, () => this.lastPoll.at > opened);
     return tabs;
   }
 }

@@ -4,8 +4,7 @@ import { INTERVAL, NoFigure, onStage, PATIENCE, sleepUntil, within } from "../st
 import { requestRate } from "./requests.js";
 
 const WINDOWS = 3;
-/** A poll that follows the one before sooner than this is an early extra one. */
-const EARLY = 0.9 * INTERVAL;
+const EARLY_BY = 0.1 * INTERVAL;
 const [FIRST_PHASE, LAST_PHASE] = [0.05, 0.95];
 
 const FAULTS = {
@@ -31,7 +30,7 @@ export function handover({ trials }) {
     method:
       `In ${WINDOWS} windows, the one that polls is struck. The worst of ${trials} trials, with the ` +
       `fault from ${FIRST_PHASE} to ${LAST_PHASE} of an interval after a poll. A trial counts as ` +
-      `early if two polls of a query are less than ${seconds(EARLY)} apart.`,
+      `early if a poll comes more than ${seconds(EARLY_BY)} before the old leader would have sent it.`,
     rows: [
       gapRow("closed", SEAMLESS, { trials }),
       gapRow("crashed", SEAMLESS, { trials }),
@@ -60,16 +59,22 @@ export function lease({ trials }) {
 function gapRow(fault, goal, { trials, ...setting }) {
   async function measure(contender) {
     if (!contender.elects) throw new NoFigure("no leader");
-    const trialGaps = [];
+    const pollsByTrial = [];
     for (const phase of phases(trials)) {
-      trialGaps.push(await onStage(contender, setting, (stage) => strike(stage, FAULTS[fault], phase)));
+      const trial = (stage) => strike(stage, FAULTS[fault], phase);
+      pollsByTrial.push(await onStage(contender, setting, trial));
     }
-    const longest = Math.max(...trialGaps.flat());
-    const early = trialGaps.filter((trial) => Math.min(...trial) < EARLY).length;
+    const longest = Math.max(...pollsByTrial.flat().flatMap(gaps));
+    const early = pollsByTrial.filter((queries) => queries.some(runsAhead)).length;
     const remark = early > 0 ? `, early in ${early} of ${trials}` : "";
     return { longest, early, text: seconds(longest) + remark };
   }
   return { title: `Gap: leader ${fault}`, ...goal, measure };
+}
+
+/** Judged against the schedule: the short gap after a late poll is no extra request. */
+function runsAhead(polls) {
+  return polls.some(({ at }, index) => at < polls[0].at + index * INTERVAL - EARLY_BY);
 }
 
 /** Evenly spread, with both extremes: a late fault leaves the least time for the handover. */
@@ -78,7 +83,7 @@ function phases(count) {
   return Array.from({ length: count }, (_, index) => LAST_PHASE - index * step);
 }
 
-/** The gaps of every query, from the last poll before the fault to a successor's second one. */
+/** The polls of each query, from the last before the fault to a successor's second one. */
 async function strike(stage, fault, phase) {
   await stage.openWindows(WINDOWS);
   const { lastPoll, leader } = stage;
@@ -90,5 +95,5 @@ async function strike(stage, fault, phase) {
   if (!(await within(PATIENCE, () => polls().every(carriedOn)))) {
     throw new NoFigure(`no successor in ${PATIENCE / 1000} s`);
   }
-  return polls().flatMap(gaps);
+  return polls();
 }

@@ -6,9 +6,8 @@ export function requests() {
   return {
     title: "Requests per query per interval",
     method:
-      `Counted at the server over ${COUNTED_INTERVALS} intervals, with each contender in its own ` +
-      "browser at the same time. Of the tabs of a window one is visible, and TanStack Query alone " +
-      "pauses in the others. Less than 1.0 means that polls were missed.",
+      `Counted at the server over ${COUNTED_INTERVALS} intervals. Of the tabs of a window one is ` +
+      "visible, and TanStack Query alone pauses in the others. Less than 1.0 means missed polls.",
     rows: [
       requestRate("1 tab", (stage) => stage.openTabs(1)),
       requestRate("6 tabs", (stage) => stage.openTabs(6)),
@@ -23,7 +22,6 @@ export function requestRate(title, open, setting = {}) {
     title,
     target: "1.0",
     meets: ({ rate }) => rate === 1,
-    together: true,
     measure: (contender) =>
       onStage(contender, setting, async (stage) => {
         await open(stage);
