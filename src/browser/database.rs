@@ -5,31 +5,49 @@ use std::{
     rc::Rc,
 };
 
-use gloo::events::EventListener;
-use indexed_db_futures::{
-    Build, BuildPrimitive,
-    database::Database as Connection,
-    error::{Error, OpenDbError},
-    internals::SystemRepr,
-    query_source::QuerySource,
-    transaction::TransactionMode,
-};
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{IdbDatabase, IdbTransaction};
+use gloo::{events::EventListener, utils::window};
+use js_sys::{Array, Promise};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{IdbDatabase, IdbFactory, IdbRequest, IdbTransaction, IdbTransactionMode};
 
-use super::wall_clock;
+use super::{error_name, wall_clock};
 use crate::coord::store::{Fault, Outcome, Slot, Transaction, Write};
 
 const META: &str = "meta";
 const CACHE: &str = "cache";
 const STORES: [&str; 2] = [META, CACHE];
 
+// web-sys marks its binding of this standard method as deprecated.
+#[wasm_bindgen]
+extern "C" {
+    type Committable;
+    #[wasm_bindgen(method, catch)]
+    fn commit(this: &Committable) -> Result<(), JsValue>;
+}
+
 pub(super) struct Database {
     name: String,
-    open: RefCell<Option<(Connection, EventListener)>>,
+    open: RefCell<Option<Connection>>,
     /// Transactions that have not been committed yet.
     undecided: RefCell<Vec<IdbTransaction>>,
     is_suspended: Cell<bool>,
+}
+
+struct Connection {
+    database: IdbDatabase,
+    _yields_to_upgrades: EventListener,
+}
+
+impl Drop for Connection {
+    /// Transactions that have begun still run to their end.
+    fn drop(&mut self) {
+        self.database.close();
+    }
+}
+
+fn factory() -> Result<IdbFactory, JsValue> {
+    window().indexed_db()?.ok_or_else(|| "IndexedDB is missing".into())
 }
 
 impl Database {
@@ -43,8 +61,7 @@ impl Database {
     }
 
     pub fn is_available() -> bool {
-        js_sys::Reflect::get(&js_sys::global(), &"indexedDB".into())
-            .is_ok_and(|factory| factory.is_object())
+        factory().is_ok()
     }
 
     /// Lets go of everything: a frozen page's open transaction would block every other tab.
@@ -53,7 +70,7 @@ impl Database {
         for transaction in self.undecided.take() {
             _ = transaction.abort();
         }
-        self.close();
+        self.open.take();
     }
 
     pub fn resume(&self) {
@@ -61,147 +78,126 @@ impl Database {
     }
 
     pub async fn run(&self, transaction: Transaction) -> Result<Outcome, Fault> {
-        let mode = match transaction {
-            Transaction::Read(_) => TransactionMode::Readonly,
-            _ => TransactionMode::Readwrite,
-        };
+        self.try_run(transaction).await.map_err(|thrown| match error_name(&thrown) {
+            name if name == "QuotaExceededError" => Fault::Full,
+            name => Fault::Unavailable(name),
+        })
+    }
+
+    async fn try_run(&self, transaction: Transaction) -> Result<Outcome, JsValue> {
         // The browser closes a connection when site data is cleared, or for no reason that it gives.
-        let known = self.open.borrow().as_ref().map(|(connection, _)| connection.clone());
-        let reopened;
-        let begun = match known
-            .as_ref()
-            .and_then(|known| known.transaction(STORES).with_mode(mode).build().ok())
-        {
-            Some(begun) => begun,
-            None => {
-                reopened = self.connect().await?;
-                reopened.transaction(STORES).with_mode(mode).build().map_err(fault)?
-            }
+        if let Ok(begun) = self.begin(&transaction) {
+            return self.complete(begun, transaction).await;
+        }
+        self.connect().await?;
+        self.complete(self.begin(&transaction)?, transaction).await
+    }
+
+    fn begin(&self, transaction: &Transaction) -> Result<IdbTransaction, JsValue> {
+        let mode = match transaction {
+            Transaction::Read(_) => IdbTransactionMode::Readonly,
+            _ => IdbTransactionMode::Readwrite,
         };
-        let raw: IdbTransaction = begun.as_sys().clone().unchecked_into();
-        self.undecided.borrow_mut().push(raw.clone());
+        let stores: Array = STORES.into_iter().map(JsValue::from).collect();
+        let open = self.open.borrow();
+        open.as_ref()
+            .ok_or("the page is suspended")?
+            .database
+            .transaction_with_str_sequence_and_mode(&stores, mode)
+    }
+
+    async fn complete(
+        &self,
+        begun: IdbTransaction,
+        transaction: Transaction,
+    ) -> Result<Outcome, JsValue> {
+        self.undecided.borrow_mut().push(begun.clone());
         let decided = decide(&begun, transaction).await;
-        self.undecided.borrow_mut().retain(|other| *other != raw);
-        let outcome = decided.map_err(fault)?;
+        self.undecided.borrow_mut().retain(|other| *other != begun);
+        let outcome = decided.inspect_err(|_| _ = begun.abort())?;
+        let ended = Promise::new(&mut |resolve, reject| {
+            begun.set_oncomplete(Some(&resolve));
+            begun.set_onabort(Some(&reject));
+        });
         // An explicit commit goes through even if this page stalls right after it.
-        let committed = begun.commit().await;
-        committed.map_err(|error| {
-            raw.error().map_or_else(|| fault(error), |cause| named(&cause.name()))
-        })?;
+        _ = begun.unchecked_ref::<Committable>().commit();
+        JsFuture::from(ended)
+            .await
+            .map_err(|_| begun.error().map_or("AbortError".into(), JsValue::from))?;
         Ok(outcome)
     }
 
     /// Opens whichever version is there, so that a build still works after a rollback.
-    async fn connect(&self) -> Result<Connection, Fault> {
-        if !Self::is_available() {
-            return Err(named("IndexedDB is missing or denied"));
-        }
-        let request = || {
-            Connection::open(&self.name)
-                .with_on_upgrade_needed(|_, connection| create_stores(&connection))
+    async fn connect(&self) -> Result<(), JsValue> {
+        let mut request = factory()?.open(&self.name)?;
+        let database = loop {
+            let upgrading = request.clone();
+            let _creates = EventListener::new(&request, "upgradeneeded", move |_| {
+                if let Ok(database) = upgrading.result().map(JsValue::unchecked_into::<IdbDatabase>)
+                {
+                    missing_stores(&database)
+                        .for_each(|store| _ = database.create_object_store(store));
+                }
+            });
+            let database: IdbDatabase = result(&request).await?.unchecked_into();
+            if missing_stores(&database).next().is_none() {
+                break database;
+            }
+            database.close();
+            request = factory()?.open_with_f64(&self.name, database.version() + 1.0)?;
         };
-        let mut connection = request().await.map_err(open_fault)?;
-        if missing_stores(&connection).next().is_some() {
-            let version = connection.version() + 1.0;
-            connection.close();
-            connection = request().with_version(version).await.map_err(open_fault)?;
-        }
-        if self.is_suspended.get() {
-            connection.close();
-            return Err(named("the page is suspended"));
-        }
-        let raw: IdbDatabase = connection.as_sys().clone().unchecked_into();
-        // Never blocks another tab's upgrade.
-        let yields = EventListener::new(&raw.clone(), "versionchange", move |_| raw.close());
-        self.close();
-        self.open.replace(Some((connection.clone(), yields)));
-        Ok(connection)
-    }
-
-    /// Transactions that have begun still run to their end.
-    fn close(&self) {
-        if let Some((connection, _)) = self.open.take() {
-            connection.close();
-        }
+        let upgraded = database.clone();
+        let yields = EventListener::new(&database, "versionchange", move |_| upgraded.close());
+        let connection = Connection { database, _yields_to_upgrades: yields };
+        self.open.replace(Some(connection).filter(|_| !self.is_suspended.get()));
+        Ok(())
     }
 }
 
-impl Drop for Database {
-    fn drop(&mut self) {
-        self.close();
+async fn result(request: &IdbRequest) -> Result<JsValue, JsValue> {
+    let ended = Promise::new(&mut |resolve, reject| {
+        request.set_onsuccess(Some(&resolve));
+        request.set_onerror(Some(&reject));
+    });
+    match JsFuture::from(ended).await {
+        Ok(_) => request.result(),
+        Err(_) => Err(request.error()?.into()),
     }
 }
 
-async fn decide(
-    begun: &indexed_db_futures::transaction::Transaction<'_>,
-    transaction: Transaction,
-) -> Result<Outcome, Error> {
+async fn decide(begun: &IdbTransaction, transaction: Transaction) -> Result<Outcome, JsValue> {
+    let locate = |slot: &Slot| {
+        let (store, key) = match slot {
+            Slot::Term => (META, "term"),
+            Slot::Vacated => (META, "vacated"),
+            Slot::Index => (META, "index"),
+            Slot::Presence => (META, "presence"),
+            Slot::Cache(key) => (CACHE, key.as_str()),
+        };
+        begun.object_store(store).map(|store| (store, JsValue::from(key)))
+    };
     let mut requests = Vec::new();
     for slot in transaction.reads() {
-        let (store, key) = locate(&slot);
-        requests.push(begun.object_store(store)?.get::<JsValue, _, _>(key).primitive()?);
+        requests.push(locate(&slot).and_then(|(store, key)| store.get(&key))?);
     }
-    let mut found = Vec::new();
-    for request in requests {
-        found.push(request.await?.and_then(|value| value.as_string()));
+    // Requests end in order, so the last one is the only one to wait for.
+    if let Some(last) = requests.last() {
+        result(last).await?;
     }
+    let found = requests.iter().map(|request| request.result().ok()?.as_string()).collect();
     let (writes, outcome) = transaction.decide(found, wall_clock());
     for write in writes {
         match write {
             Write::Put(slot, text) => {
-                let (store, key) = locate(&slot);
-                drop(
-                    begun
-                        .object_store(store)?
-                        .put(text)
-                        .with_key(key)
-                        .without_key_type()
-                        .primitive()?,
-                );
+                locate(&slot).and_then(|(store, key)| store.put_with_key(&text.into(), &key))?
             }
-            Write::Delete(slot) => {
-                let (store, key) = locate(&slot);
-                drop(begun.object_store(store)?.delete(key).primitive()?);
-            }
-            Write::ClearCache => drop(begun.object_store(CACHE)?.clear()?),
-        }
+            Write::Delete(slot) => locate(&slot).and_then(|(store, key)| store.delete(&key))?,
+            Write::ClearCache => begun.object_store(CACHE)?.clear()?,
+        };
     }
     Ok(outcome)
 }
 
-fn locate(slot: &Slot) -> (&'static str, String) {
-    match slot {
-        Slot::Term => (META, "term".into()),
-        Slot::Vacated => (META, "vacated".into()),
-        Slot::Index => (META, "index".into()),
-        Slot::Presence => (META, "presence".into()),
-        Slot::Cache(key) => (CACHE, key.as_str().into()),
-    }
-}
-
-fn missing_stores(connection: &Connection) -> impl Iterator<Item = &'static str> {
-    STORES.into_iter().filter(|store| !connection.object_store_names().any(|name| name == *store))
-}
-
-fn create_stores(connection: &Connection) -> Result<(), Error> {
-    missing_stores(connection)
-        .try_for_each(|store| connection.create_object_store(store).build().map(drop))
-}
-
-fn fault(error: Error) -> Fault {
-    match error {
-        Error::DomException(thrown) => named(&thrown.as_sys().name()),
-        other => named(&other.to_string()),
-    }
-}
-
-fn open_fault(error: OpenDbError) -> Fault {
-    match error {
-        OpenDbError::Base(error) => fault(error),
-        other => named(&other.to_string()),
-    }
-}
-
-fn named(cause: &str) -> Fault {
-    if cause == "QuotaExceededError" { Fault::Full } else { Fault::Unavailable(cause.into()) }
+fn missing_stores(database: &IdbDatabase) -> impl Iterator<Item = &'static str> {
+    STORES.into_iter().filter(|store| !database.object_store_names().contains(store))
 }

@@ -2,11 +2,11 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::BTreeMap,
     rc::{Rc, Weak},
 };
 
 use gloo::{events::EventListener, utils::window};
+use indexmap::IndexMap;
 use js_sys::{JSON, Object, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -60,8 +60,8 @@ pub struct Driver {
     channel: RefCell<Option<Channel>>,
     database: Rc<Database>,
     lock: Cell<Option<locks::Hold>>,
-    requests: RefCell<BTreeMap<Ticket, AbortController>>,
-    subscribers: RefCell<BTreeMap<u64, Subscriber>>,
+    requests: RefCell<IndexMap<Ticket, AbortController>>,
+    subscribers: RefCell<IndexMap<u64, Subscriber>>,
     last_subscriber: Cell<u64>,
     wants_changed: Cell<bool>,
     is_running: Cell<bool>,
@@ -195,7 +195,7 @@ impl Driver {
             }
             Effect::Fetch(ticket, request) => self.fetch(ticket, request),
             Effect::Abort(ticket) => {
-                if let Some(controller) = self.requests.borrow_mut().remove(&ticket) {
+                if let Some(controller) = self.requests.borrow_mut().shift_remove(&ticket) {
                     controller.abort();
                 }
             }
@@ -239,7 +239,7 @@ impl Driver {
         self.await_input(async move {
             let outcome = fetch::send(&request, MAX_REPLY_BYTES, signal.as_ref()).await;
             if let Some(driver) = driver.upgrade() {
-                driver.requests.borrow_mut().remove(&ticket);
+                driver.requests.borrow_mut().shift_remove(&ticket);
             }
             Input::Fetched(ticket, outcome)
         });
@@ -284,7 +284,7 @@ impl Drop for Driver {
 impl Drop for Subscription {
     fn drop(&mut self) {
         let Some(driver) = self.driver.upgrade() else { return };
-        let gone = driver.subscribers.borrow_mut().remove(&self.id);
+        let gone = driver.subscribers.borrow_mut().shift_remove(&self.id);
         driver.announce_soon(&gone.map(|gone| gone.wants).unwrap_or_default());
     }
 }

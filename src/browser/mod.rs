@@ -28,7 +28,6 @@ pub fn now() -> Now {
 
 /// The name of what a browser API threw, such as `SecurityError`.
 fn error_name(thrown: &JsValue) -> String {
-    thrown
-        .dyn_ref::<js_sys::Error>()
-        .map_or_else(|| "an unknown error".into(), |error| error.name().into())
+    let name = thrown.dyn_ref::<js_sys::Error>().map(|error| error.name().into());
+    name.or_else(|| thrown.as_string()).unwrap_or_else(|| "an unknown error".into())
 }

@@ -1,16 +1,14 @@
 //! `dashboard.json` as it is written. The comments here are the descriptions in the JSON Schema.
 
-use std::collections::BTreeMap;
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer, de::Visitor};
 
-use serde::{Deserialize, Deserializer};
+use crate::model::{Color, Duration, Reducer, Value};
 
-use crate::model::{Color, Duration, Reducer};
-
-/// Declares the objects of the file, each with the name that messages call it by.
+/// Declares the objects of the file, which the tests turn into the schema.
 macro_rules! objects {
-    ($($(#[$meta:meta])* $name:ident as $called:literal { $($fields:tt)* })+) => {$(
+    ($($(#[$meta:meta])* $name:ident { $($fields:tt)* })+) => {$(
         #[derive(Deserialize)]
-        #[serde(expecting = $called)]
         #[cfg_attr(all(test, not(target_arch = "wasm32")), derive(schemars::JsonSchema))]
         $(#[$meta])*
         pub struct $name { $($fields)* }
@@ -20,10 +18,10 @@ macro_rules! objects {
 /// Declares objects that also hold the keys of a style. `serde(flatten)` would do the same, but
 /// it loses the place of an error.
 macro_rules! styled_objects {
-    ($($(#[$meta:meta])* $name:ident as $called:literal { $($fields:tt)* })+) => {$(
+    ($($(#[$meta:meta])* $name:ident { $($fields:tt)* })+) => {$(
         objects! {
             $(#[$meta])*
-            $name as $called {
+            $name {
                 $($fields)*
                 /// A known unit such as bytes, percent, ms or short, or any text as a suffix.
                 pub unit: Option<String>,
@@ -70,7 +68,7 @@ pub struct StyleKeys<'a> {
 
 objects! {
     /// The sources and dashboards of one Lookout.
-    File as "an object with version, sources and dashboards" {
+    File {
         /// Lets an editor check the file.
         #[serde(rename = "$schema")]
         pub _schema: Option<String>,
@@ -81,12 +79,12 @@ objects! {
         /// Tabs that share it share a leader. The default is the path of the app.
         pub namespace: Option<String>,
         pub presence: Option<Presence>,
-        pub sources: BTreeMap<String, Source>,
+        pub sources: IndexMap<String, Source>,
         pub dashboards: Vec<Dashboard>,
     }
 
     /// How often tabs signal, and how long a silent one is believed.
-    Presence as "presence timings" {
+    Presence {
         pub beat_visible: Option<Duration>,
         pub beat_hidden: Option<Duration>,
         pub suspect_after: Option<Duration>,
@@ -96,7 +94,7 @@ objects! {
         pub jitter: Option<f64>,
     }
 
-    Source as "a source" {
+    Source {
         #[serde(rename = "type")]
         #[cfg_attr(all(test, not(target_arch = "wasm32")), schemars(with = "crate::model::SourceKind"))]
         pub kind: String,
@@ -106,7 +104,7 @@ objects! {
         pub timeout: Option<Duration>,
     }
 
-    Dashboard as "a dashboard" {
+    Dashboard {
         /// Its address is #/d/<id>.
         pub id: String,
         pub title: Option<String>,
@@ -128,7 +126,7 @@ objects! {
     }
 
     /// A group of panels that can collapse. A collapsed row asks for nothing.
-    Row as "a row" {
+    Row {
         pub id: Option<String>,
         pub title: Option<String>,
         #[serde(default)]
@@ -138,14 +136,14 @@ objects! {
     }
 
     /// In a grid of 24 columns. Without x and y the panel flows into the next free place.
-    Position as "a position" {
+    Position {
         pub x: Option<u16>,
         pub y: Option<u16>,
         pub w: Option<u16>,
         pub h: Option<u16>,
     }
 
-    Query as "a query" {
+    Query {
         /// A key of sources.
         pub source: String,
         /// Joined to the source's url with one slash.
@@ -163,15 +161,16 @@ objects! {
     }
 
     /// The colour of values from this one up. Without a value, of all below the next.
-    Threshold as "a threshold" {
+    Threshold {
         pub value: Option<f64>,
         pub color: Color,
     }
 
     /// Replaces one value, which may be null, or those from `from` to `to`.
-    Mapping as "a mapping" {
+    Mapping {
         #[serde(default, deserialize_with = "even_if_null")]
-        pub value: Option<serde_json::Value>,
+        #[cfg_attr(all(test, not(target_arch = "wasm32")), schemars(with = "serde_json::Value", skip_serializing))]
+        pub value: Option<Value>,
         pub from: Option<f64>,
         pub to: Option<f64>,
         pub text: Option<String>,
@@ -179,7 +178,7 @@ objects! {
     }
 
     /// The order that a table starts in.
-    Sort as "a sort order" {
+    Sort {
         pub by: String,
         #[serde(default)]
         pub descending: bool,
@@ -187,7 +186,7 @@ objects! {
 }
 
 styled_objects! {
-    Panel as "a panel" {
+    Panel {
         pub id: String,
         #[serde(rename = "type")]
         #[cfg_attr(all(test, not(target_arch = "wasm32")), schemars(with = "crate::model::PanelKind"))]
@@ -213,7 +212,7 @@ styled_objects! {
     }
 
     /// A style for one series or column.
-    Override as "an override" {
+    Override {
         /// The name of the series or column.
         pub name: String,
         /// Shown in place of the name.
@@ -223,6 +222,37 @@ styled_objects! {
     }
 }
 
-fn even_if_null<'de, D: Deserializer<'de>>(from: D) -> Result<Option<serde_json::Value>, D::Error> {
-    serde_json::Value::deserialize(from).map(Some)
+/// Tells `"value": null`, which matches a missing value, from no `value` at all.
+fn even_if_null<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
+    struct Scalar;
+
+    impl Visitor<'_> for Scalar {
+        type Value = Option<Value>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a value")
+        }
+
+        fn visit_unit<E>(self) -> Result<Self::Value, E> {
+            Ok(None)
+        }
+
+        fn visit_none<E>(self) -> Result<Self::Value, E> {
+            Ok(Some(Value::Missing))
+        }
+
+        fn visit_bool<E>(self, flag: bool) -> Result<Self::Value, E> {
+            Ok(Some(flag.to_string().as_str().into()))
+        }
+
+        fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
+            Ok(Some(number.into()))
+        }
+
+        fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+            Ok(Some(text.into()))
+        }
+    }
+
+    from.deserialize_any(Scalar)
 }

@@ -4,14 +4,13 @@ mod file;
 mod panel;
 mod problem;
 mod site;
-mod unknown_keys;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
 pub use problem::{Problem, Severity};
 
-use crate::model::Site;
+use crate::model::{Site, decode};
 
 pub const FILE_NAME: &str = "dashboard.json";
 pub const MAX_BYTES: usize = 4 << 20;
@@ -41,9 +40,10 @@ pub fn parse(text: &str, resolve: Resolve) -> Result<Loaded, Problem> {
             format!("this is version {version}, and this build reads version {VERSION}{advice}");
         return Err(Problem::error("version", cause));
     }
-    let mut problems = unknown_keys::find(&json);
-    let file = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
-        .map_err(|error| Problem::from_shape(&error, &problems))?;
+    let (file, unknown) = decode(&json);
+    let file = file.map_err(|misfit| Problem::from_shape(misfit, &unknown))?;
+    let mut problems =
+        unknown.into_iter().map(|key| Problem::warning(key.place, key.cause)).collect();
     let site = site::build(file, resolve, &mut problems)?;
     Ok(Loaded { site, problems, fingerprint: fingerprint(&json.to_string()) })
 }

@@ -1,6 +1,8 @@
 //! Checks the file's panels. A fault in one costs that panel alone.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
+
+use indexmap::IndexSet;
 
 use super::{
     Problem, file,
@@ -18,7 +20,7 @@ const MAX_HEIGHT: u32 = 100;
 pub(super) struct Panels<'a> {
     pub sources: &'a Sources,
     pub problems: &'a mut Vec<Problem>,
-    pub ids: BTreeSet<String>,
+    pub ids: IndexSet<String>,
 }
 
 impl Panels<'_> {
@@ -127,11 +129,11 @@ impl Panels<'_> {
                 color: step.color.clone(),
             })
             .collect();
-        thresholds.sort_by(|a, b| a.from.total_cmp(&b.from));
+        crate::model::sort_by(&mut thresholds, |a, b| a.from.total_cmp(&b.from));
         let mut mappings = Vec::new();
         for (index, mapping) in keys.mappings.iter().enumerate() {
             let matcher = match (&mapping.value, mapping.from, mapping.to) {
-                (Some(value), None, None) => Matcher::Equals(value.into()),
+                (Some(value), None, None) => Matcher::Equals(value.clone()),
                 (None, from, to) if from.or(to).is_some() => {
                     Matcher::Between(from.unwrap_or(f64::NEG_INFINITY), to.unwrap_or(f64::INFINITY))
                 }

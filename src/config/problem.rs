@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::FILE_NAME;
+use crate::model::Misfit;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Severity {
@@ -28,7 +29,9 @@ impl Problem {
     }
 
     pub(super) fn from_syntax(text: &str, error: &serde_json::Error) -> Self {
-        let (position, cause) = split(error);
+        let position = format!("line {}, column {}", error.line(), error.column());
+        let message = error.to_string();
+        let cause = message.split(" at line ").next().unwrap_or_default();
         let cause = match text.trim_start().chars().next() {
             None => "the file is empty".into(),
             Some('<') => {
@@ -41,27 +44,12 @@ impl Problem {
     }
 
     /// A key that is missing is often one that is misspelled, so `unknown` keys beside it are named.
-    pub(super) fn from_shape(
-        error: &serde_path_to_error::Error<serde_json::Error>,
-        unknown: &[Problem],
-    ) -> Self {
-        let (position, mut cause) = split(error.inner());
-        let path = error.path().to_string();
-        let path = path.trim_start_matches('.');
-        for key in unknown {
-            if key.place.rsplit_once('.').map_or("", |(parent, _)| parent) == path {
-                cause = format!("{cause} ({})", key.cause);
-            }
-        }
-        let place = if path.is_empty() { position } else { format!("{path}, {position}") };
-        Self::error(place, cause)
+    pub(super) fn from_shape(misfit: Misfit, unknown: &[Misfit]) -> Self {
+        let parent = |place: &str| place.rsplit_once('.').map(|(parent, _)| parent.to_owned());
+        let beside = unknown.iter().filter(|key| parent(&key.place) == parent(&misfit.place));
+        let cause = beside.fold(misfit.cause, |cause, key| format!("{cause} ({})", key.cause));
+        Self::error(misfit.place, cause)
     }
-}
-
-fn split(error: &serde_json::Error) -> (String, String) {
-    let text = error.to_string();
-    let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
-    (format!("line {}, column {}", error.line(), error.column()), cause.to_owned())
 }
 
 impl fmt::Display for Problem {

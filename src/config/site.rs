@@ -1,6 +1,8 @@
 //! Checks the file's sources and dashboards, and fills in their defaults.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
+
+use indexmap::IndexSet;
 
 use super::{Problem, Resolve, file, panel::Panels};
 use crate::model::{
@@ -29,7 +31,7 @@ pub(super) fn build(
     if file.dashboards.is_empty() {
         return Err(Problem::error("dashboards", "there is no dashboard to show"));
     }
-    let mut ids = BTreeSet::new();
+    let mut ids = IndexSet::new();
     let mut dashboards = Vec::new();
     for (index, written) in file.dashboards.into_iter().enumerate() {
         let place = format!("dashboards[{index}]");
@@ -45,7 +47,7 @@ pub(super) fn build(
     })
 }
 
-pub(super) fn claim_id(taken: &mut BTreeSet<String>, id: &str, place: &str) -> Result<(), Problem> {
+pub(super) fn claim_id(taken: &mut IndexSet<String>, id: &str, place: &str) -> Result<(), Problem> {
     if id.is_empty() {
         Err(Problem::error(format!("{place}.id"), "the id is empty"))
     } else if taken.insert(id.to_owned()) {
@@ -131,10 +133,10 @@ fn dashboard(
         ));
     }
     let cadence = cadence(&written, place)?;
-    let mut panels = Panels { sources, problems, ids: BTreeSet::new() };
+    let mut panels = Panels { sources, problems, ids: IndexSet::new() };
     let top = panels.build(written.panels, place)?;
     let mut rows = vec![Row { id: String::new(), title: None, collapsed: false, panels: top }];
-    let mut row_ids = BTreeSet::new();
+    let mut row_ids = IndexSet::new();
     for (index, row) in written.rows.into_iter().enumerate() {
         let place = format!("{place}.rows[{index}]");
         let title = row.title.or_else(|| row.id.clone());

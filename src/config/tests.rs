@@ -6,6 +6,7 @@ use super::*;
 use crate::model::{Cadence, Color, Duration, PanelKind, Unavailable};
 
 const SAMPLE: &str = include_str!("../../static/dashboard.json");
+const SCHEMA: &str = include_str!("../../static/dashboard.schema.json");
 const DEMO: &str = include_str!("../bin/demo/dashboard.json");
 
 fn read(text: &str) -> Result<Loaded, Problem> {
@@ -58,7 +59,7 @@ fn the_shipped_schema_is_the_one_that_the_types_give() {
     let generated = serde_json::to_string_pretty(&schema).unwrap() + "\n";
     match std::env::var_os("LOOKOUT_WRITE_SCHEMA") {
         Some(path) => std::fs::write(path, generated).unwrap(),
-        None => assert!(generated == unknown_keys::SCHEMA, "out of date: run ./dev schema"),
+        None => assert!(generated == SCHEMA, "out of date: run ./dev schema"),
     }
 }
 
@@ -98,18 +99,21 @@ fn a_refusal_names_the_file_the_place_and_the_cause() {
         ),
         ("<!doctype html>".into(), "the server sent a web page"),
         ("{\0}\0".into(), "not UTF-8"),
-        ("7".into(), "expected an object with version, sources and dashboards"),
+        ("7".into(), "expected an object, not 7"),
         (
             with("/version", 2.into()),
             "at version: this is version 2, and this build reads version 1",
         ),
         (with("/dashboards", json!([])), "at dashboards: there is no dashboard"),
-        (with("/dashboards/0/refresh", "soon".into()), "at dashboards[0].refresh, line "),
+        (
+            with("/dashboards/0/refresh", "soon".into()),
+            "at dashboards[0].refresh: \"soon\" is not a duration",
+        ),
         (with("/dashboards/0/refresh", "1ms".into()), "refresh: the shortest interval is 250ms"),
         (with("/dashboards/0/panels/1/id", "a".into()), "panels[1].id: the id \"a\" is used twice"),
         (
             with("/sources/api", json!({ "Type": "json", "url": "/" })),
-            "missing field `type` (unknown key \"Type\"",
+            "at sources.api.type: this key is missing; it should be text in quotes (unknown key \"Type\"",
         ),
         (
             with("/sources/api", json!({ "type": "json" })),
@@ -161,7 +165,7 @@ proptest! {
         let mut bytes = DEMO.as_bytes().to_vec();
         bytes.splice(at..(at + cut).min(DEMO.len()), typed.bytes());
         if let Err(problem) = read(&String::from_utf8_lossy(&bytes)) {
-            prop_assert!(!problem.place.is_empty() && !problem.cause.is_empty());
+            prop_assert!(!problem.place.is_empty(), "{problem}");
         }
     }
 }

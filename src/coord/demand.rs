@@ -1,7 +1,6 @@
 //! What tabs show, and the union of it that the leader polls.
 
-use std::collections::BTreeMap;
-
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Release, Stamp, entry::Mark, presence::Beat};
@@ -42,7 +41,7 @@ impl Want {
     }
 }
 
-pub(super) type Wants = BTreeMap<Key, Want>;
+pub(super) type Wants = IndexMap<Key, Want>;
 
 /// One want for each query, however many panels show it.
 pub(super) fn by_key(wants: Vec<Want>) -> Wants {
@@ -113,7 +112,7 @@ pub(super) struct Job {
     pub pace: Pace,
 }
 
-pub(super) type Jobs = BTreeMap<Key, Job>;
+pub(super) type Jobs = IndexMap<Key, Job>;
 
 /// Each query at the shortest interval that any tab asks for, given whether that tab is visible.
 pub(super) fn union<'a>(wanted: impl Iterator<Item = (&'a Key, &'a Want, bool)>) -> Jobs {

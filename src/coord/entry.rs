@@ -1,7 +1,8 @@
 //! What a tab knows of one query, and the rules by which newer knowledge replaces older.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Epoch, clock::LONG_AGO, demand::Pace};
@@ -184,7 +185,7 @@ pub(super) struct Entry {
     pub used_at: Millis,
 }
 
-pub(super) type Entries = BTreeMap<Key, Entry>;
+pub(super) type Entries = IndexMap<Key, Entry>;
 
 /// The entry for `key`, which counts as used now.
 pub(super) fn touch<'a>(entries: &'a mut Entries, key: &Key, now: Millis) -> &'a mut Entry {

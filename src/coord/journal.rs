@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::{Accession, Departure, Epoch, TabId};
-use crate::model::Millis;
+use crate::model::{Millis, sort_by};
 
 const MAX_EVENTS: usize = 200;
 const MAX_REIGNS: usize = 30;
@@ -89,7 +89,7 @@ impl Journal {
         let known = |epoch| reigns.iter().any(|reign| reign.epoch == epoch);
         self.reigns.retain(|own| !known(own.epoch));
         self.reigns.extend(reigns);
-        self.reigns.sort_by_key(|reign| reign.epoch);
+        sort_by(&mut self.reigns, |a, b| a.epoch.cmp(&b.epoch));
         self.trim();
     }
 

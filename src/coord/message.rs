@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Accession, Departure, Epoch, Mode, Reign, Release, Stamp, TabId,
+    Accession, Departure, Epoch, Input, Mode, Reign, Release, Stamp, TabId,
     clock::Reading,
     demand::{Demand, Planned},
     entry::{Mark, Record},
     id::EPOCH_LIMIT,
     presence::{Beat, Sighting},
 };
-use crate::source::Key;
+use crate::{model::decode, source::Key};
 
 /// Raise it when `Demand`, `Result` or `Fill` changes. The other messages never change, so that
 /// tabs of any two builds agree on one leader.
@@ -20,7 +20,7 @@ pub const PROTOCOL: u32 = 1;
 pub struct Envelope {
     pub protocol: u32,
     pub from: TabId,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub sent: Option<Reading>,
     pub message: Message,
 }
@@ -75,12 +75,6 @@ pub struct Fill {
     pub welcome: Option<(Vec<Sighting>, Vec<Reign>)>,
 }
 
-/// The part of an envelope that every protocol version has.
-#[derive(Deserialize)]
-struct Header {
-    protocol: u32,
-}
-
 impl Envelope {
     pub fn encode(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
@@ -88,13 +82,13 @@ impl Envelope {
 
     /// What to tell the state machine about some text that arrived. Nothing, if it is another
     /// version's own business.
-    pub fn decode(text: &str) -> Option<super::Input> {
-        match serde_json::from_str::<Self>(text) {
-            Ok(envelope) if envelope.is_valid() => Some(super::Input::Message(envelope)),
-            Err(_) if serde_json::from_str(text).is_ok_and(|h: Header| h.protocol != PROTOCOL) => {
-                None
-            }
-            _ => Some(super::Input::UnreadableMessage),
+    pub fn decode(text: &str) -> Option<Input> {
+        let json: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
+        let is_foreign =
+            json["protocol"].as_u64().is_some_and(|protocol| protocol != u64::from(PROTOCOL));
+        match decode::<Self>(&json).0 {
+            Ok(envelope) if envelope.is_valid() => Some(Input::Message(envelope)),
+            _ => (!is_foreign).then_some(Input::UnreadableMessage),
         }
     }
 

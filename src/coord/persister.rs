@@ -1,7 +1,6 @@
 //! Reads the cache in any tab, and decides when the leader writes it.
 
-use std::collections::BTreeSet;
-
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
@@ -12,7 +11,10 @@ use super::{
     presence::{Roster, Sighting},
     store::{Batch, CACHE_FORMAT, Fault, Outcome, Slot, Term, Transaction},
 };
-use crate::{model::Millis, source::Key};
+use crate::{
+    model::{Millis, decode_text},
+    source::Key,
+};
 
 const MAX_BYTES: usize = 16 << 20;
 const MAX_ENTRY_BYTES: usize = 4 << 20;
@@ -38,8 +40,8 @@ struct Saved<T> {
 pub(super) struct Persister {
     /// Why storage is of no use just now.
     pub fault: Option<String>,
-    unsaved: BTreeSet<Key>,
-    writing: Option<(Ticket, BTreeSet<Key>, usize)>,
+    unsaved: IndexSet<Key>,
+    writing: Option<(Ticket, IndexSet<Key>, usize)>,
     write_at: Millis,
     presence_at: Millis,
     max_bytes: usize,
@@ -49,7 +51,7 @@ impl Default for Persister {
     fn default() -> Self {
         Self {
             fault: None,
-            unsaved: BTreeSet::new(),
+            unsaved: IndexSet::new(),
             writing: None,
             write_at: LONG_AGO,
             presence_at: LONG_AGO,
@@ -204,6 +206,6 @@ fn seal(cx: &Context, value: impl Serialize) -> String {
 
 /// The value, and what to add to its times.
 fn open<T: DeserializeOwned>(cx: &Context, text: &str) -> Option<(T, Millis)> {
-    let saved: Saved<T> = serde_json::from_str(text).ok()?;
+    let saved: Saved<T> = decode_text(text)?;
     (saved.format == CACHE_FORMAT).then(|| (saved.value, cx.clock.shift_for_record(saved.at)))
 }

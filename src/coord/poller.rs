@@ -1,6 +1,6 @@
 //! Makes each request when it is due, one at a time for each key.
 
-use std::collections::BTreeMap;
+use indexmap::IndexMap;
 
 use super::{
     Effect, Stamp, Ticket,
@@ -10,7 +10,7 @@ use super::{
     entry::{Attempt, Entries, Mark, Origin, Record, Reply, Setback},
 };
 use crate::{
-    model::{Millis, Source, SourceKind},
+    model::{Millis, Source, SourceKind, sort_by},
     source::{Data, Failure, Key, Poll, Response},
 };
 
@@ -31,6 +31,8 @@ pub(super) struct Flight {
     anchor: Millis,
     started: Millis,
     timeout: Millis,
+    /// How long the tab was stalled meanwhile, and so how long the reply may have lain unread.
+    slept: Millis,
     /// The invalidations that came before it.
     settles: Vec<Mark>,
 }
@@ -39,9 +41,9 @@ pub(super) struct Flight {
 pub(super) struct Poller {
     /// Everyone's queries in a leader; in any other tab, those that it must fetch for itself.
     pub jobs: Jobs,
-    flights: BTreeMap<Key, Flight>,
+    flights: IndexMap<Key, Flight>,
     /// When focus or a reconnect last asked for a key, and whether that still needs a request.
-    asked: BTreeMap<Key, (Millis, bool)>,
+    asked: IndexMap<Key, (Millis, bool)>,
 }
 
 impl Poller {
@@ -84,7 +86,7 @@ impl Poller {
         sources: &[Source],
     ) -> Vec<Key> {
         let mut ready: Vec<(bool, Millis, &Key)> = Vec::new();
-        for (key, job) in self.jobs.iter().filter(|(key, _)| !self.flights.contains_key(key)) {
+        for (key, job) in self.jobs.iter().filter(|(key, _)| !self.flights.contains_key(*key)) {
             let Some(entry) = entries.get(key) else { continue };
             let is_asked = self.asked.get(key).is_some_and(|(_, pending)| *pending);
             let due = if is_asked { entry.record.earliest() } else { entry.record.due(job.pace) };
@@ -93,7 +95,7 @@ impl Poller {
                 ready.push((!job.pace.visible, due, key));
             }
         }
-        ready.sort();
+        sort_by(&mut ready, |a, b| (a.0, a.1).cmp(&(b.0, b.1)));
         let mut local = Vec::new();
         for (_, due, key) in ready {
             let Job { want, pace } = &self.jobs[key];
@@ -110,6 +112,7 @@ impl Poller {
                 anchor: if cx.now() - due <= pace.interval / 10 { due } else { cx.now() },
                 started: cx.now(),
                 timeout: source.timeout,
+                slept: 0,
                 settles: entries[key].record.marks.clone(),
             };
             match source.kind {
@@ -139,6 +142,7 @@ impl Poller {
     pub fn forgive(&mut self, overslept: Millis) {
         for flight in self.flights.values_mut() {
             flight.started += overslept;
+            flight.slept += overslept;
         }
     }
 
@@ -155,15 +159,16 @@ impl Poller {
         before: &Record,
         stamp: Option<Stamp>,
     ) -> Option<Record> {
-        let flight = self.flights.remove(key)?;
+        let flight = self.flights.shift_remove(key)?;
         let Job { want, pace } = self.jobs.get(key)?;
-        let (now, wall) = (cx.now(), cx.clock.wall());
-        let pause = outcome.as_ref().ok().and_then(|response| response.pause(wall));
+        let now = cx.now();
+        let pause = outcome.as_ref().ok().and_then(|response| response.pause(cx.clock.wall()));
+        let (came, wall) = (now - flight.slept, cx.clock.wall() - flight.slept);
         let poll =
             Poll { wall, interval: pace.interval.max(now - flight.started), track: &want.track };
         let decoded = outcome.and_then(|response| Data::decode(response, &poll));
         // Later than what it follows, even within one millisecond.
-        let at = before.attempt.as_ref().map_or(now, |last| now.max(last.origin.at + 1));
+        let at = before.attempt.as_ref().map_or(came, |last| came.max(last.origin.at + 1));
         let origin = Origin { stamp, at };
         let setback = decoded.as_ref().err().map(|failure| {
             let in_a_row = before.setback().map_or(1, |last| last.in_a_row.saturating_add(1));

@@ -7,7 +7,10 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Epoch, TabId, id::EPOCH_LIMIT};
-use crate::{model::Millis, source::Key};
+use crate::{
+    model::{Millis, decode_text},
+    source::Key,
+};
 
 /// How long a lease lasts unless it is renewed.
 pub const LEASE: Millis = 2_500;
@@ -183,7 +186,7 @@ impl Batch {
 
 /// What cannot be read counts as absent.
 fn parse<T: DeserializeOwned>(found: Option<&Option<String>>) -> Option<T> {
-    serde_json::from_str(found?.as_deref()?).ok()
+    decode_text(found?.as_deref()?)
 }
 
 fn put(slot: Slot, value: &impl Serialize) -> Write {

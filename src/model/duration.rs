@@ -46,9 +46,9 @@ impl FromStr for Duration {
         let mut rest = compact.as_str();
         let mut total = 0.0;
         loop {
-            let unit_starts = rest.find(char::is_alphabetic).ok_or_else(invalid)?;
+            let unit_starts = rest.find(|c: char| c.is_ascii_alphabetic()).ok_or_else(invalid)?;
             let (amount, tail) = rest.split_at(unit_starts);
-            let unit_ends = tail.find(|c: char| !c.is_alphabetic());
+            let unit_ends = tail.find(|c: char| !c.is_ascii_alphabetic());
             let (unit, tail) = tail.split_at(unit_ends.unwrap_or(tail.len()));
             let amount = amount.parse::<f64>().ok().filter(|amount| *amount >= 0.0);
             let unit = UNITS.iter().find(|(name, _)| *name == unit);

@@ -1,6 +1,6 @@
 //! Points in time, as servers write them.
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime};
+use chrono::{DateTime, Month};
 
 use super::{Millis, Value};
 
@@ -27,15 +27,31 @@ fn from_count(count: f64) -> Option<Millis> {
     (millis.abs() <= LATEST).then_some(millis.round() as Millis)
 }
 
+/// Other spellings are completed to RFC 3339: chrono's general parser is a large download.
 fn from_text(text: &str) -> Option<Millis> {
-    let zoned = text.parse().or_else(|_| DateTime::parse_from_rfc2822(text));
-    let utc = zoned.map(|time| time.naive_utc()).ok().or_else(|| {
-        let text = text.replacen(' ', "T", 1);
-        let to_the_minute = || NaiveDateTime::parse_from_str(&text, "%Y-%m-%dT%H:%M").ok();
-        let midnight = || text.parse::<NaiveDate>().ok()?.and_hms_opt(0, 0, 0);
-        text.parse().ok().or_else(to_the_minute).or_else(midnight)
-    })?;
-    Some(utc.and_utc().timestamp_millis())
+    let (date, clock, zone) = match text.split(' ').collect::<Vec<_>>()[..] {
+        // As in HTTP headers.
+        [_weekday, day, month, year, clock, zone] => {
+            let month = month.parse::<Month>().ok()?.number_from_month();
+            (format!("{year}-{month:02}-{day:0>2}"), clock, zone)
+        }
+        _ => {
+            let (date, time) = text.split_once(['T', 't', ' ']).unwrap_or((text, "00:00"));
+            let zone =
+                time.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':' || c == '.');
+            (date.to_owned(), time.strip_suffix(zone)?, zone.trim())
+        }
+    };
+    let seconds = if clock.len() == "00:00".len() { ":00" } else { "" };
+    let zone = match zone.split_at_checked("+00".len()) {
+        _ if matches!(zone, "" | "Z" | "z" | "UTC" | "GMT") => "Z".into(),
+        hours_and_minutes => {
+            let (hours, minutes) = hours_and_minutes?;
+            format!("{hours}:{:0>2}", minutes.trim_start_matches(':'))
+        }
+    };
+    let time = DateTime::parse_from_rfc3339(&format!("{date}T{clock}{seconds}{zone}")).ok()?;
+    Some(time.timestamp_millis())
 }
 
 #[cfg(test)]
@@ -54,6 +70,8 @@ mod tests {
             "2026-01-01T01:00:00+0100",
             "2026-01-01 00:00:00",
             "2026-01-01 00:00",
+            "2025-12-31 19:00:00-05",
+            "2026-01-01 00:00:00 UTC",
             "2026-01-01",
             "Thu, 01 Jan 2026 00:00:00 GMT",
         ] {

@@ -3,7 +3,7 @@
 /// The known word that `typed` most likely meant.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Bounded, since the distance costs the product of both lengths.
-    let typed: String = typed.to_lowercase().chars().take(64).collect();
+    let typed: String = typed.to_ascii_lowercase().chars().take(64).collect();
     known.into_iter().min_by_key(|word| strsim::osa_distance(&typed, word))
 }
 

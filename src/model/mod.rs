@@ -2,6 +2,7 @@
 
 mod color;
 mod dashboard;
+mod decode;
 mod duration;
 mod frame;
 mod instant;
@@ -9,6 +10,7 @@ mod keyword;
 mod plot;
 mod reduce;
 mod selector;
+mod sort;
 mod source;
 mod style;
 mod timings;
@@ -17,6 +19,7 @@ mod value;
 
 pub use color::Color;
 pub use dashboard::*;
+pub use decode::{Misfit, decode, decode_text};
 pub use duration::{Duration, Millis};
 pub use frame::{Column, Frame, Series, Table};
 pub use instant::parse_instant;
@@ -25,6 +28,7 @@ pub use keyword::nearest;
 pub use plot::{Plot, Point};
 pub use reduce::Reducer;
 pub use selector::{Selection, Selector};
+pub use sort::{sort_by, sorted_indices};
 pub use source::{Source, SourceKind};
 pub use style::{Mapping, Matcher, Shown, Style, Threshold};
 pub use timings::PresenceTimings;

@@ -1,6 +1,6 @@
 //! Series on one time axis, as a chart needs them.
 
-use super::Series;
+use super::{Series, sort_by};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Point {
@@ -32,7 +32,7 @@ impl Plot {
         let mut times = series.first().map(|first| first.times.clone()).unwrap_or_default();
         if series.iter().any(|series| series.times != times) {
             times = series.iter().flat_map(|series| series.times.iter().copied()).collect();
-            times.sort_by(f64::total_cmp);
+            sort_by(&mut times, f64::total_cmp);
             times.dedup();
         }
         Self { lines: series.iter().map(|series| line(series, &times)).collect(), times }

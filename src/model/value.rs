@@ -34,8 +34,9 @@ impl Value {
             (Some(_), None) => Ordering::Less,
             (None, Some(_)) => Ordering::Greater,
             (None, None) => {
-                let key =
-                    |value: &Self| (*value == Self::Missing, value.to_string().to_lowercase());
+                let key = |value: &Self| {
+                    (*value == Self::Missing, value.to_string().to_ascii_lowercase())
+                };
                 key(self).cmp(&key(other))
             }
         }

@@ -1,1 +1,15 @@
+//! A seeded world of tabs, clocks, locks, storage and faults, which runs the real `coord` code.
+//!
+//! `world` plays the browser, `faults` are the things that go wrong in it, `promises` is what must
+//! hold regardless, and `scenario` makes a run of a seed. `stories` are single cases, scripted.
 
+mod faults;
+mod locks;
+mod page;
+mod promises;
+mod scenario;
+mod server;
+mod storage;
+mod stories;
+mod tests;
+mod world;

@@ -1,6 +1,6 @@
 //! The other tabs, judged by their beats.
 
-use std::collections::BTreeMap;
+use indexmap::IndexMap;
 
 use super::{Beat, Lifecycle, Liveness, Sighting};
 use crate::{
@@ -32,7 +32,7 @@ impl Peer {
 }
 
 pub(in crate::coord) struct Roster {
-    peers: BTreeMap<TabId, Peer>,
+    peers: IndexMap<TabId, Peer>,
     timings: PresenceTimings,
     /// Counts the changes that matter to who is served.
     pub revision: u64,
@@ -40,7 +40,7 @@ pub(in crate::coord) struct Roster {
 
 impl Roster {
     pub fn new(timings: PresenceTimings) -> Self {
-        Self { peers: BTreeMap::new(), timings, revision: 0 }
+        Self { peers: IndexMap::new(), timings, revision: 0 }
     }
 
     pub fn get(&self, tab: TabId) -> Option<&Peer> {

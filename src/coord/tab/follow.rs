@@ -1,7 +1,7 @@
 //! A follower's duties: say what it shows, take results, watch the leader, and fetch for itself
 //! what no leader does.
 
-use std::collections::{BTreeMap, BTreeSet};
+use indexmap::{IndexMap, IndexSet};
 
 use super::Tab;
 use crate::{
@@ -44,8 +44,8 @@ pub(super) struct Following {
     revalidate: bool,
     joining: bool,
     /// Since when each of this tab's queries has been overdue without excuse.
-    overdue: BTreeMap<Key, Millis>,
-    neglected: BTreeSet<Key>,
+    overdue: IndexMap<Key, Millis>,
+    neglected: IndexSet<Key>,
     upgrade_at: Option<Millis>,
 }
 
@@ -60,8 +60,8 @@ impl Following {
             demand_sent_at: LONG_AGO,
             revalidate: false,
             joining: true,
-            overdue: BTreeMap::new(),
-            neglected: BTreeSet::new(),
+            overdue: IndexMap::new(),
+            neglected: IndexSet::new(),
             upgrade_at: None,
         }
     }
@@ -69,6 +69,7 @@ impl Following {
     /// Keeps the count of takeovers, which is what makes them back off.
     pub fn remembering(mut self, before: &mut Self) -> Self {
         self.watchdog.inherit(&mut before.watchdog);
+        self.predecessor = before.predecessor;
         self
     }
 
@@ -143,7 +144,7 @@ impl Tab {
         let (served, mut own): (Vec<_>, Vec<_>) =
             queries.wants.iter().partition(|(_, want)| !is_solo && can_be_served(want));
         own.retain(|_| visible || !is_solo);
-        let (mut late, mut still_neglected) = (BTreeMap::new(), BTreeSet::new());
+        let (mut late, mut still_neglected) = (IndexMap::new(), IndexSet::new());
         let mut first_due = None::<Millis>;
         for (key, want) in served {
             let Some(interval) = want.cadence.interval(visible) else { continue };
@@ -208,7 +209,7 @@ impl Tab {
         self.cx.reached(due_after(following.demand_sent_at));
         let entries = &self.queries.entries;
         let whole = entries.iter().filter(|(_, entry)| !entry.has_hole);
-        let marked = entries.iter().filter(|(key, _)| self.queries.wants.contains_key(key));
+        let marked = entries.iter().filter(|(key, _)| self.queries.wants.contains_key(*key));
         let demand = Demand {
             beat: self.heart.next_beat(),
             release: self.releases.own.clone(),
@@ -289,7 +290,7 @@ impl Tab {
         }
         for planned in status.plan.iter().filter(|planned| planned.busy) {
             self.following.overdue.entry(planned.key.clone()).and_modify(|since| *since = now);
-            self.following.neglected.remove(&planned.key);
+            self.following.neglected.shift_remove(&planned.key);
         }
         self.following.watchdog.reassure(now);
         self.following.heard = Some(Heard { from, protocol, status });
@@ -355,8 +356,8 @@ impl Tab {
             .record
             .absorb(record.shifted(shift, now));
         if is_new {
-            self.following.overdue.remove(key);
-            self.following.neglected.remove(key);
+            self.following.overdue.shift_remove(key);
+            self.following.neglected.shift_remove(key);
         }
         is_new
     }

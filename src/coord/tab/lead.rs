@@ -1,6 +1,6 @@
 //! The leader's duties: gather demand, poll its union, say so, and write the cache.
 
-use std::collections::BTreeMap;
+use indexmap::IndexMap;
 
 use super::{Following, Tab};
 use crate::{
@@ -31,7 +31,7 @@ pub(super) struct Leading {
     epoch: Epoch,
     seq: u64,
     since: Millis,
-    followers: BTreeMap<TabId, Follower>,
+    followers: IndexMap<TabId, Follower>,
     /// The roster's revision that the jobs were planned for; unset once demand changes.
     planned_for: Option<u64>,
     status_sent_at: Millis,
@@ -47,7 +47,7 @@ impl Leading {
             epoch: 0,
             seq: 0,
             since: now,
-            followers: BTreeMap::new(),
+            followers: IndexMap::new(),
             planned_for: None,
             status_sent_at: LONG_AGO,
             status_owed: true,
@@ -226,7 +226,7 @@ impl Tab {
     fn fill(
         &mut self,
         to: TabId,
-        has: BTreeMap<Key, Stamp>,
+        has: IndexMap<Key, Stamp>,
         marks: &[(Key, entry::Mark)],
         joining: bool,
     ) {

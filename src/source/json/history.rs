@@ -1,13 +1,11 @@
 //! The past of plain numbers, which is what turns any endpoint into a chart.
 
-use std::cmp::Reverse;
-
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{select, series};
 use crate::{
-    model::{Millis, Selection, Series},
+    model::{Millis, Selection, Series, sort_by},
     source::Poll,
 };
 
@@ -35,11 +33,7 @@ struct Trace {
 struct Sample(Millis, Millis, Option<f64>);
 
 fn identify(selection: &Selection) -> String {
-    format!(
-        "{}{:?}",
-        selection.select.text(),
-        (&selection.time, &selection.label, &selection.value)
-    )
+    serde_json::to_string(selection).unwrap_or_default()
 }
 
 impl History {
@@ -70,12 +64,13 @@ impl History {
         for Trace { samples, .. } in &mut traces {
             // After the clock is set back, later samples would hold the chart in the future.
             samples.retain(|sample| sample.0 <= self.until);
-            samples.sort_by_key(|sample| sample.0);
+            sort_by(samples, |a, b| a.0.cmp(&b.0));
             samples.dedup_by_key(|sample| sample.0);
             samples.drain(..samples.len().saturating_sub(MAX_SAMPLES));
         }
         traces.retain(|trace| !trace.samples.is_empty());
-        traces.sort_by_key(|trace| Reverse(trace.samples.last().map(|sample| sample.0)));
+        let latest = |trace: &Trace| trace.samples.last().map(|sample| sample.0);
+        sort_by(&mut traces, |a, b| latest(b).cmp(&latest(a)));
         traces.truncate(MAX_TRACES);
         Self { until: self.until, traces }
     }

@@ -1,11 +1,10 @@
 //! Reads selected JSON as series: points where it has times, single readings where it has none.
 
-use std::collections::BTreeMap;
-
+use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
 
 use super::Found;
-use crate::model::{Frame, Millis, Selection, Series, Value, parse_instant};
+use crate::model::{Frame, Millis, Selection, Series, Value, parse_instant, sort_by};
 
 const MAX_SERIES: usize = 100;
 /// How far below the selected value numbers are looked for.
@@ -87,9 +86,8 @@ impl Reader<'_> {
     }
 
     fn points(&mut self, name: &str, items: &[(String, &Json)]) {
-        let mut points: Vec<(String, BTreeMap<Millis, Value>)> = Vec::new();
-        let mut places = BTreeMap::new();
-        let (mut untimed, mut repeated) = (Vec::new(), false);
+        let mut points = IndexMap::<String, Vec<(Millis, &Json)>>::new();
+        let mut untimed = Vec::new();
         for (_, item) in items {
             let time = self.time_of(item).map(Value::from).unwrap_or_default();
             let Some(at) = parse_instant(&time) else {
@@ -97,11 +95,7 @@ impl Reader<'_> {
                 continue;
             };
             for (series, value) in self.values_of_point(name, item) {
-                let place = *places.entry(series.clone()).or_insert_with(|| {
-                    points.push((series, BTreeMap::new()));
-                    points.len() - 1
-                });
-                repeated |= points[place].1.insert(at, value.into()).is_some();
+                points.entry(series).or_default().push((at, value));
             }
         }
         if let Some(example) = untimed.first() {
@@ -110,17 +104,21 @@ impl Reader<'_> {
                 "{count} points are left out: \"{example}\" is not a time such as 2026-01-31T12:00:00Z."
             ));
         }
-        if repeated {
-            self.frame
-                .notes
-                .push("Some points share a time; set \"label\" to tell their series apart.".into());
-        }
-        for (name, points) in points {
+        for (name, mut points) in points {
+            let count = points.len();
+            sort_by(&mut points, |a, b| a.0.cmp(&b.0));
+            points.dedup_by_key(|(at, _)| *at);
+            if points.len() < count {
+                self.frame.notes.push(
+                    "Some points share a time; set \"label\" to tell their series apart.".into(),
+                );
+            }
+            let number = |json: &Json| Value::from(json).number().unwrap_or(f64::NAN);
             self.push(Series {
                 name,
-                current: points.values().next_back().cloned().unwrap_or_default(),
-                times: points.keys().map(|at| *at as f64).collect(),
-                values: points.values().map(|value| value.number().unwrap_or(f64::NAN)).collect(),
+                current: points.last().map(|(_, json)| (*json).into()).unwrap_or_default(),
+                times: points.iter().map(|(at, _)| *at as f64).collect(),
+                values: points.iter().map(|(_, json)| number(json)).collect(),
             });
         }
     }

@@ -1,8 +1,7 @@
 //! The part of uPlot's options that is plain data.
 
-use std::collections::BTreeMap;
-
 use gloo::utils::window;
+use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 use web_sys::HtmlElement;
 
@@ -16,7 +15,7 @@ const DAY: u64 = 86_400_000;
 /// Resolves the theme's CSS, which a canvas cannot, by trying it on an element.
 struct Palette<'a> {
     probe: &'a HtmlElement,
-    known: BTreeMap<String, String>,
+    known: IndexMap<String, String>,
 }
 
 impl Palette<'_> {
@@ -41,7 +40,7 @@ pub fn levels(look: &Look) -> impl Iterator<Item = &Threshold> {
 }
 
 pub fn build(host: &HtmlElement, look: &Look) -> Json {
-    let mut palette = Palette { probe: host, known: BTreeMap::new() };
+    let mut palette = Palette { probe: host, known: IndexMap::new() };
     let count = look.colors.len();
     let colors: Vec<String> = look.colors.iter().map(|color| palette.paint(&color.css())).collect();
     let lines = colors.iter().map(|color| {

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::{ViewProps, reading::tone};
-use crate::model::{Column, Sort, Style, Table, Value};
+use crate::model::{Column, Sort, Style, Table, Value, sorted_indices};
 
 /// Rows are put in the page this many at a time, after sorting.
 const PAGE: usize = 200;
@@ -62,15 +62,12 @@ fn is_numeric(column: &Column) -> bool {
 
 /// The rows' indices. Missing values go last in either direction.
 fn order(table: &Table, sort: Option<&Sort>) -> Vec<usize> {
-    let mut rows: Vec<usize> = (0..table.rows()).collect();
-    let column = sort.and_then(|sort| {
-        Some((table.columns.iter().find(|column| column.name == sort.column)?, sort))
-    });
-    if let Some((Column { cells, .. }, sort)) = column {
-        rows.sort_by(|a, b| match (&cells[*a], &cells[*b]) {
-            (a, b) if sort.descending && *a != Value::Missing && *b != Value::Missing => b.order(a),
-            (a, b) => a.order(b),
-        });
-    }
-    rows
+    let sorted_by = |sort: &Sort| table.columns.iter().find(|column| column.name == sort.column);
+    let Some((sort, Column { cells, .. })) = sort.zip(sort.and_then(sorted_by)) else {
+        return (0..table.rows()).collect();
+    };
+    sorted_indices(cells.len(), &|a, b| match (&cells[a], &cells[b]) {
+        (a, b) if sort.descending && *a != Value::Missing && *b != Value::Missing => b.order(a),
+        (a, b) => a.order(b),
+    })
 }

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::{ViewProps, reading::tone};
 use crate::{
-    model::{Color, Plot, Series, Style, Value},
+    model::{Color, Plot, Series, Style, Value, sort_by},
     ui::{
         chart::{Chart, Cursor, Look},
         time::date_time,
@@ -112,7 +112,7 @@ fn tooltip(cursor: &Cursor, lines: &[&Line]) -> Html {
     let mut values: Vec<_> = lines.iter().map(|line| (line, line.at(cursor.time))).collect();
     if values.len() > MAX_TOOLTIP_LINES {
         let size = |value: &Value| value.number().unwrap_or(f64::NEG_INFINITY);
-        values.sort_by(|a, b| size(&b.1).total_cmp(&size(&a.1)));
+        sort_by(&mut values, |a, b| size(&b.1).total_cmp(&size(&a.1)));
     }
     let rows = values
         .iter()

@@ -1,0 +1,63 @@
+//! The API that tabs poll, and its record of every request.
+
+use super::page::PageId;
+use crate::{
+    coord::Ticket,
+    model::Millis,
+    source::{Failure, Response},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Mood {
+    #[default]
+    Good,
+    Slow(Millis),
+    Failing,
+    /// Answers 429, with a pause in seconds.
+    Limiting(u32),
+    Down,
+}
+
+#[derive(Debug)]
+pub struct Logged {
+    pub page: PageId,
+    pub ticket: Ticket,
+    pub url: String,
+    pub at: Millis,
+    pub answered_at: Millis,
+    pub is_open: bool,
+    /// Its reply reached the tab that asked, while that tab still wanted it.
+    pub delivered: bool,
+}
+
+#[derive(Default)]
+pub struct Server {
+    pub mood: Mood,
+    pub log: Vec<Logged>,
+}
+
+impl Server {
+    /// The answer to the latest request.
+    pub fn answer(&self) -> Result<Response, Failure> {
+        match self.mood {
+            Mood::Good | Mood::Slow(_) => Ok(Response::ok((self.log.len() - 1).to_string())),
+            Mood::Failing => Ok(Response { status: 500, ..Response::default() }),
+            Mood::Limiting(pause) => Ok(Response {
+                status: 429,
+                retry_after: Some(pause.to_string()),
+                body: String::new(),
+            }),
+            Mood::Down => Err(Failure::Unreachable),
+        }
+    }
+
+    pub fn open(&mut self, page: PageId, ticket: Ticket) -> Option<&mut Logged> {
+        let request =
+            self.log.iter_mut().rfind(|request| (request.page, request.ticket) == (page, ticket));
+        request.filter(|request| request.is_open)
+    }
+
+    pub fn times(&self) -> Vec<Millis> {
+        self.log.iter().map(|request| request.at).collect()
+    }
+}

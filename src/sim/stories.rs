@@ -1,0 +1,259 @@
+//! Single cases, each told from start to end. The promises are checked throughout.
+
+use proptest::prelude::*;
+
+use super::{
+    page::{ALL_CAPABILITIES, PageId, Profile},
+    server::Mood,
+    world::World,
+};
+use crate::{
+    coord::{Capabilities, Effect, Envelope, Input, Lifecycle, Liveness},
+    model::{Cadence, Millis},
+};
+
+const MINUTE: Millis = 60_000;
+
+/// Tab 0 leads.
+fn with_tabs(count: usize, profile: Profile) -> World {
+    let mut world = World::default();
+    for _ in 0..count {
+        world.open(profile.clone());
+        world.run_for(200);
+    }
+    world.run_for(2_000);
+    assert!(world.pages[0].leads());
+    world
+}
+
+fn in_each_mode(story: impl Fn(Profile)) {
+    for locks in [true, false] {
+        story(Profile {
+            capabilities: Capabilities { locks, ..ALL_CAPABILITIES },
+            ..Profile::default()
+        });
+    }
+}
+
+fn slow(refresh: Millis) -> Profile {
+    Profile { cadence: Cadence::every(refresh), ..Profile::default() }
+}
+
+impl World {
+    fn epoch(&self) -> u64 {
+        assert_eq!(self.promises.broken, None);
+        self.pages.iter().map(|page| page.tab.leadership().epoch).max().unwrap_or(0)
+    }
+
+    fn gaps(&self) -> Vec<Millis> {
+        assert_eq!(self.promises.broken, None);
+        self.server.times().windows(2).map(|pair| pair[1] - pair[0]).collect()
+    }
+
+    fn is_stale(&self, page: PageId) -> bool {
+        let page = &self.pages[page];
+        page.tab.query(&page.keys[0], page.profile.cadence).stale
+    }
+}
+
+#[test]
+fn a_hung_leader_is_replaced_by_one_tab_and_then_follows() {
+    in_each_mode(|profile| {
+        let longest = if profile.capabilities.locks { 3_000 } else { 4_000 };
+        let mut world = with_tabs(20, profile);
+        let epoch = world.epoch();
+        world.hang(0);
+        world.run_for(10_000);
+        world.wake(0);
+        world.run_for(5_000);
+        assert_eq!(world.epoch(), epoch + 1);
+        assert!(!world.pages[0].leads());
+        assert!(world.gaps().iter().all(|gap| (890..=longest).contains(gap)), "{:?}", world.gaps());
+    });
+}
+
+#[test]
+fn a_slow_server_and_a_night_of_sleep_cause_no_takeover() {
+    in_each_mode(|profile| {
+        let mut world = with_tabs(12, profile);
+        let epoch = world.epoch();
+        world.server.mood = Mood::Slow(12_000);
+        world.run_for(MINUTE);
+        world.server.mood = Mood::Good;
+        world.sleep(480 * MINUTE);
+        world.run_for(MINUTE);
+        assert_eq!(world.epoch(), epoch);
+        assert!(world.server.log.iter().all(|request| request.page == 0));
+        assert!(world.pages.iter().all(|page| page.tab.journal().counters.false_suspicions == 0));
+    });
+}
+
+#[test]
+fn takeovers_back_off_when_every_leader_blocks() {
+    let mut world = with_tabs(4, Profile::default());
+    let epoch = world.epoch();
+    for _ in 0..12 {
+        let leader = world.pages.iter().position(|page| page.leads()).unwrap();
+        world.hang(leader);
+        world.run_for(2_900);
+        world.wake(leader);
+        world.run_for(1_100);
+    }
+    assert!((1..=3).contains(&(world.epoch() - epoch)), "{} takeovers", world.epoch() - epoch);
+}
+
+#[test]
+fn a_tab_with_one_timer_a_minute_neither_flaps_nor_loses_its_queries() {
+    let mut world = with_tabs(1, Profile { paths: vec![], ..Profile::default() });
+    let capabilities = Capabilities { worker: false, ..ALL_CAPABILITIES };
+    world.open(Profile { capabilities, visible: false, ..slow(1_000) });
+    for _ in 0..600 {
+        world.run_for(1_000);
+        assert_eq!(world.pages[0].tab.presence().tabs[1].liveness, Liveness::Alive);
+    }
+    assert!(
+        world.gaps().len() >= 9 && world.gaps().iter().all(|gap| gap.abs_diff(MINUTE) < 50),
+        "{:?}",
+        world.gaps()
+    );
+}
+
+#[test]
+fn a_silent_tab_is_suspect_then_expired_then_removed_and_its_query_stops() {
+    let mut world = with_tabs(2, Profile::default());
+    world.show(0, vec![]);
+    world.crash(1);
+    let mut after = |duration| {
+        world.run_for(duration);
+        (
+            world.pages[0].tab.presence().tabs.get(1).map(|tab| tab.liveness),
+            world.pages[0].tab.polled().len(),
+        )
+    };
+    assert_eq!(after(10_000), (Some(Liveness::Alive), 1));
+    assert_eq!(after(10_000), (Some(Liveness::Suspect), 1));
+    assert_eq!(after(40_000), (Some(Liveness::Expired), 0));
+    assert_eq!(after(4 * MINUTE), (None, 0));
+}
+
+#[test]
+fn restoring_fifty_tabs_costs_a_few_messages_each() {
+    let mut world = with_tabs(50, Profile::default());
+    (1..50).for_each(|page| world.suspend(page, Lifecycle::Frozen));
+    world.run_for(MINUTE);
+    let before = world.messages_posted;
+    for page in 1..50 {
+        world.wake(page);
+        [false, true, false].into_iter().for_each(|visible| world.set_visible(page, visible));
+    }
+    world.run_for(1_000);
+    assert!(world.messages_posted - before < 5 * 50, "{} messages", world.messages_posted - before);
+    assert!(world.pages.iter().all(|page| page.tab.presence().open() == 50));
+}
+
+#[test]
+fn a_reply_requested_before_an_invalidation_leaves_the_data_stale() {
+    let mut world = with_tabs(3, slow(10 * MINUTE));
+    world.server.mood = Mood::Slow(1_000);
+    world.invalidate(1);
+    world.run_for(500);
+    world.invalidate(2);
+    world.run_for(700);
+    assert_eq!(world.pages[1].request_shown(&world.pages[1].keys[0]), Some(1));
+    assert!((0..3).all(|page| world.is_stale(page)));
+    world.run_for(MINUTE);
+    assert!((0..3).all(|page| !world.is_stale(page)));
+    assert_eq!(world.server.log.len(), 3);
+}
+
+#[test]
+fn failures_back_off_across_a_handover() {
+    let mut world = with_tabs(2, Profile::default());
+    world.server.mood = Mood::Failing;
+    let healthy = world.server.log.len();
+    world.run_for(10_000);
+    world.crash(0);
+    world.run_for(2 * MINUTE);
+    for (gap, expected) in world.gaps()[healthy..][..7].iter().zip([1, 2, 4, 8, 16, 30, 30]) {
+        assert!((expected * 800..expected * 1_200 + 50).contains(gap), "{:?}", world.gaps());
+    }
+}
+
+#[test]
+fn neither_a_new_leader_nor_the_refresh_button_goes_before_retry_after() {
+    let mut world = with_tabs(2, Profile::default());
+    world.server.mood = Mood::Limiting(20);
+    world.run_for(1_000);
+    world.server.mood = Mood::Good;
+    world.close(0);
+    world.invalidate(1);
+    world.run_for(20_100);
+    assert!(world.gaps().iter().any(|gap| (20_000..20_100).contains(gap)), "{:?}", world.gaps());
+    assert!(!world.is_stale(1));
+}
+
+#[test]
+fn the_last_version_loaded_leads_even_after_the_clock_is_set_back() {
+    in_each_mode(|profile| {
+        let mut world = with_tabs(2, profile.clone());
+        let outdated = |world: &World| -> Vec<bool> {
+            world.pages.iter().map(|page| page.tab.leadership().outdated).collect()
+        };
+        let deployed = world.open(Profile { version: "2", ..profile.clone() });
+        world.run_for(5_000);
+        assert!(world.pages[deployed].leads());
+        assert_eq!(outdated(&world), [true, true, false]);
+        world.set_clock(-60 * MINUTE);
+        world.open(profile);
+        world.run_for(5_000);
+        assert!(!world.pages[deployed].leads());
+        assert_eq!(outdated(&world), [false, false, true, false]);
+        assert_eq!(world.steadiness(world.server.log.len()), Ok(()));
+    });
+}
+
+/// One message of each kind that a leader and a follower send as they meet.
+fn real_messages() -> Vec<String> {
+    let mut world = with_tabs(1, Profile { paths: vec!["b"], ..Profile::default() });
+    let follower = world.open(Profile::default());
+    world.hang(follower);
+    world.run_for(1_500);
+    let mut inputs = std::mem::take(&mut world.pages[follower].backlog);
+    let (now, mut texts) = (world.now(), Vec::new());
+    for page in [follower, 0] {
+        let tab = &mut world.pages[page].tab;
+        inputs.drain(..).for_each(|input| tab.handle(now, input));
+        while let Some(effect) = tab.next_effect() {
+            if let Effect::Send(_, envelope) = effect {
+                texts.push(envelope.encode());
+                inputs.push(Input::Message(envelope));
+            }
+        }
+    }
+    texts
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn no_number_in_a_message_causes_a_panic(
+        message in any::<prop::sample::Index>(),
+        place in any::<prop::sample::Index>(),
+        number in "-?(0|1|4294967295|9223372036854775807|18446744073709551615|1e308)",
+    ) {
+        let text = message.get(&real_messages()).clone();
+        let starts: Vec<usize> = (1..text.len())
+            .filter(|at| text.as_bytes()[*at].is_ascii_digit() && b":[,".contains(&text.as_bytes()[at - 1]))
+            .collect();
+        let (before, after) = text.split_at(*place.get(&starts));
+        let edited = format!("{before}{number}{}", after.trim_start_matches(|c: char| c.is_ascii_digit()));
+        let mut world = with_tabs(2, Profile::default());
+        for (page, input) in [0, 1].into_iter().zip(std::iter::repeat(Envelope::decode(&edited))) {
+            input.into_iter().for_each(|input| world.deliver(page, input));
+        }
+        let polls = world.server.log.len();
+        world.run_for(10_000);
+        prop_assert!(world.server.log.len() > polls);
+    }
+}

@@ -1,0 +1,50 @@
+use std::{env, thread};
+
+use super::{scenario::run, world::Sabotage};
+
+const DEFAULT_SEEDS: u64 = 2_000;
+
+fn setting(name: &str) -> Option<u64> {
+    env::var(name).ok().map(|text| text.replace('_', "").parse().expect("a whole number"))
+}
+
+/// `SEEDS` and `FIRST_SEED` choose the runs.
+#[test]
+fn promises_hold() {
+    let first = setting("FIRST_SEED").unwrap_or(0);
+    let seeds = first..first + setting("SEEDS").unwrap_or(DEFAULT_SEEDS);
+    let threads = thread::available_parallelism().map_or(1, usize::from);
+    let failures: Vec<String> = thread::scope(|scope| {
+        let share = |thread| {
+            seeds.clone().skip(thread).step_by(threads).find_map(|seed| run(seed, None).err())
+        };
+        let workers: Vec<_> =
+            (0..threads).map(|thread| scope.spawn(move || share(thread))).collect();
+        workers.into_iter().filter_map(|worker| worker.join().unwrap()).collect()
+    });
+    assert!(failures.is_empty(), "\n{}", failures.join("\n\n"));
+    println!("The promises held for seeds {seeds:?}.");
+}
+
+#[track_caller]
+fn assert_caught(sabotage: Sabotage, promise: &str) {
+    let failure = (0..DEFAULT_SEEDS)
+        .find_map(|seed| run(seed, Some(sabotage)).err())
+        .expect("no seed noticed");
+    assert!(failure.contains(&format!("BROKEN: {promise}")), "{failure}");
+}
+
+#[test]
+fn without_fencing_a_former_leader_writes() {
+    assert_caught(Sabotage::Fencing, "one writer");
+}
+
+#[test]
+fn without_the_watchdog_a_hung_leader_is_never_replaced() {
+    assert_caught(Sabotage::Watchdog, "never none");
+}
+
+#[test]
+fn without_the_release_on_freeze_the_schedule_breaks() {
+    assert_caught(Sabotage::ReleaseOnFreeze, "never none");
+}
