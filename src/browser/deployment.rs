@@ -15,7 +15,6 @@ use crate::{
 /// Names this build's wasm file, which has a hash of its content in its name.
 const BUILD_LINK: &str = "link[rel=preload][href$='.wasm']";
 
-#[derive(Debug, PartialEq)]
 pub struct Deployment {
     pub config: Loaded,
     pub release: Release,

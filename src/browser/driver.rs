@@ -6,7 +6,6 @@ use std::{
 };
 
 use gloo::{events::EventListener, utils::window};
-use indexmap::IndexMap;
 use js_sys::{JSON, Object, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -20,7 +19,7 @@ use crate::{
         Capabilities, Effect, Input, LockEvent, LockRequest, PROTOCOL, Release, Setup, Tab, TabId,
         Ticket, Want,
     },
-    model::{PresenceTimings, Source},
+    model::{Map, PresenceTimings, Source},
     source::{MAX_REPLY_BYTES, Request},
 };
 
@@ -60,8 +59,8 @@ pub struct Driver {
     channel: RefCell<Option<Channel>>,
     database: Rc<Database>,
     lock: Cell<Option<locks::Hold>>,
-    requests: RefCell<IndexMap<Ticket, AbortController>>,
-    subscribers: RefCell<IndexMap<u64, Subscriber>>,
+    requests: RefCell<Map<Ticket, AbortController>>,
+    subscribers: RefCell<Map<u64, Subscriber>>,
     last_subscriber: Cell<u64>,
     wants_changed: Cell<bool>,
     is_running: Cell<bool>,
@@ -195,7 +194,7 @@ impl Driver {
             }
             Effect::Fetch(ticket, request) => self.fetch(ticket, request),
             Effect::Abort(ticket) => {
-                if let Some(controller) = self.requests.borrow_mut().shift_remove(&ticket) {
+                if let Some(controller) = self.requests.borrow_mut().remove(&ticket) {
                     controller.abort();
                 }
             }
@@ -234,12 +233,14 @@ impl Driver {
     fn fetch(&self, ticket: Ticket, request: Request) {
         let controller = AbortController::new().ok();
         let signal = controller.as_ref().map(AbortController::signal);
-        self.requests.borrow_mut().extend(controller.map(|controller| (ticket, controller)));
+        if let Some(controller) = controller {
+            self.requests.borrow_mut().insert(ticket, controller);
+        }
         let driver = self.sink.0.clone();
         self.await_input(async move {
             let outcome = fetch::send(&request, MAX_REPLY_BYTES, signal.as_ref()).await;
             if let Some(driver) = driver.upgrade() {
-                driver.requests.borrow_mut().shift_remove(&ticket);
+                driver.requests.borrow_mut().remove(&ticket);
             }
             Input::Fetched(ticket, outcome)
         });
@@ -284,7 +285,7 @@ impl Drop for Driver {
 impl Drop for Subscription {
     fn drop(&mut self) {
         let Some(driver) = self.driver.upgrade() else { return };
-        let gone = driver.subscribers.borrow_mut().shift_remove(&self.id);
+        let gone = driver.subscribers.borrow_mut().remove(&self.id);
         driver.announce_soon(&gone.map(|gone| gone.wants).unwrap_or_default());
     }
 }

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexSet;
-
 use super::{
     Problem, file,
     site::{Sources, claim_id},
@@ -20,7 +18,7 @@ const MAX_HEIGHT: u32 = 100;
 pub(super) struct Panels<'a> {
     pub sources: &'a Sources,
     pub problems: &'a mut Vec<Problem>,
-    pub ids: IndexSet<String>,
+    pub ids: Vec<String>,
 }
 
 impl Panels<'_> {

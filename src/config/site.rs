@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexSet;
-
 use super::{Problem, Resolve, file, panel::Panels};
 use crate::model::{
     Cadence, Dashboard, Duration, Millis, PresenceTimings, Row, Site, Source, SourceKind,
 };
 
 const DEFAULT_REFRESH: Millis = 5_000;
+const MAX_DASHBOARDS: usize = 1_000;
 const MAX_PANELS: usize = 500;
 
 /// Each source by id, or why this build cannot read it.
@@ -31,7 +30,13 @@ pub(super) fn build(
     if file.dashboards.is_empty() {
         return Err(Problem::error("dashboards", "there is no dashboard to show"));
     }
-    let mut ids = IndexSet::new();
+    if file.dashboards.len() > MAX_DASHBOARDS {
+        return Err(Problem::error(
+            "dashboards",
+            format!("the limit is {MAX_DASHBOARDS} dashboards"),
+        ));
+    }
+    let mut ids = Vec::new();
     let mut dashboards = Vec::new();
     for (index, written) in file.dashboards.into_iter().enumerate() {
         let place = format!("dashboards[{index}]");
@@ -47,10 +52,11 @@ pub(super) fn build(
     })
 }
 
-pub(super) fn claim_id(taken: &mut IndexSet<String>, id: &str, place: &str) -> Result<(), Problem> {
+pub(super) fn claim_id(taken: &mut Vec<String>, id: &str, place: &str) -> Result<(), Problem> {
     if id.is_empty() {
         Err(Problem::error(format!("{place}.id"), "the id is empty"))
-    } else if taken.insert(id.to_owned()) {
+    } else if !taken.iter().any(|other| other == id) {
+        taken.push(id.into());
         Ok(())
     } else {
         Err(Problem::error(format!("{place}.id"), format!("the id \"{id}\" is used twice")))
@@ -126,17 +132,17 @@ fn dashboard(
 ) -> Result<Dashboard, Problem> {
     let count =
         written.panels.len() + written.rows.iter().map(|row| row.panels.len()).sum::<usize>();
-    if count > MAX_PANELS {
+    if count.max(written.rows.len()) > MAX_PANELS {
         return Err(Problem::error(
             place,
-            format!("it has {count} panels, and the limit is {MAX_PANELS}"),
+            format!("the limit is {MAX_PANELS} panels, and as many rows"),
         ));
     }
     let cadence = cadence(&written, place)?;
-    let mut panels = Panels { sources, problems, ids: IndexSet::new() };
+    let mut panels = Panels { sources, problems, ids: Vec::new() };
     let top = panels.build(written.panels, place)?;
     let mut rows = vec![Row { id: String::new(), title: None, collapsed: false, panels: top }];
-    let mut row_ids = IndexSet::new();
+    let mut row_ids = Vec::new();
     for (index, row) in written.rows.into_iter().enumerate() {
         let place = format!("{place}.rows[{index}]");
         let title = row.title.or_else(|| row.id.clone());

@@ -1,11 +1,10 @@
 //! What tabs show, and the union of it that the leader polls.
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Release, Stamp, entry::Mark, presence::Beat};
 use crate::{
-    model::{Cadence, Duration, Millis, Selection},
+    model::{Cadence, Duration, Map, Millis, Selection},
     source::{Key, Query},
 };
 
@@ -41,13 +40,13 @@ impl Want {
     }
 }
 
-pub(super) type Wants = IndexMap<Key, Want>;
+pub(super) type Wants = Map<Key, Want>;
 
 /// One want for each query, however many panels show it.
 pub(super) fn by_key(wants: Vec<Want>) -> Wants {
-    let mut merged = Wants::new();
+    let mut merged = Wants::default();
     for want in wants {
-        merged.entry(want.query.key()).and_modify(|known| known.cover(&want)).or_insert(want);
+        merged.get_or_insert_with(want.query.key(), || want.clone()).cover(&want);
     }
     merged
 }
@@ -112,14 +111,14 @@ pub(super) struct Job {
     pub pace: Pace,
 }
 
-pub(super) type Jobs = IndexMap<Key, Job>;
+pub(super) type Jobs = Map<Key, Job>;
 
 /// Each query at the shortest interval that any tab asks for, given whether that tab is visible.
 pub(super) fn union<'a>(wanted: impl Iterator<Item = (&'a Key, &'a Want, bool)>) -> Jobs {
-    let mut jobs = Jobs::new();
+    let mut jobs = Jobs::default();
     for (key, want, visible) in wanted {
         let Some(interval) = want.cadence.interval(visible) else { continue };
-        let Job { want: covered, pace } = jobs.entry(key.clone()).or_insert_with(|| Job {
+        let Job { want: covered, pace } = jobs.get_or_insert_with(key.clone(), || Job {
             want: want.clone(),
             pace: Pace { interval, watchers: 0, visible },
         });

@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Epoch, clock::LONG_AGO, demand::Pace};
 use crate::{
-    model::{Duration, Millis},
+    model::{Duration, Map, Millis},
     source::{Data, Failure, Key},
 };
 
@@ -185,13 +184,13 @@ pub(super) struct Entry {
     pub used_at: Millis,
 }
 
-pub(super) type Entries = IndexMap<Key, Entry>;
+pub(super) type Entries = Map<Key, Entry>;
 
 /// The entry for `key`, which counts as used now.
 pub(super) fn touch<'a>(entries: &'a mut Entries, key: &Key, now: Millis) -> &'a mut Entry {
     let blank =
         || Entry { record: Record::default(), has_hole: false, cache_wait: None, used_at: now };
-    let entry = entries.entry(key.clone()).or_insert_with(blank);
+    let entry = entries.get_or_insert_with(key.clone(), blank);
     entry.used_at = now;
     entry
 }

@@ -11,7 +11,7 @@ pub type Epoch = u64;
 pub(super) const EPOCH_LIMIT: Epoch = 1 << 52;
 
 /// Random, and new at each page load.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct TabId(pub u64);
 

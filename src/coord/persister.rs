@@ -1,6 +1,5 @@
 //! Reads the cache in any tab, and decides when the leader writes it.
 
-use indexmap::IndexSet;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
@@ -40,8 +39,8 @@ struct Saved<T> {
 pub(super) struct Persister {
     /// Why storage is of no use just now.
     pub fault: Option<String>,
-    unsaved: IndexSet<Key>,
-    writing: Option<(Ticket, IndexSet<Key>, usize)>,
+    unsaved: Vec<Key>,
+    writing: Option<(Ticket, Vec<Key>, usize)>,
     write_at: Millis,
     presence_at: Millis,
     max_bytes: usize,
@@ -51,7 +50,7 @@ impl Default for Persister {
     fn default() -> Self {
         Self {
             fault: None,
-            unsaved: IndexSet::new(),
+            unsaved: Vec::new(),
             writing: None,
             write_at: LONG_AGO,
             presence_at: LONG_AGO,
@@ -107,7 +106,9 @@ impl Persister {
         if self.unsaved.is_empty() {
             self.write_at = self.write_at.max(now + GATHER);
         }
-        self.unsaved.insert(key.clone());
+        if !self.unsaved.contains(key) {
+            self.unsaved.push(key.clone());
+        }
     }
 
     pub fn stop_writing(&mut self) {
@@ -179,7 +180,7 @@ impl Persister {
             }
             _ => {}
         }
-        self.unsaved.extend(keys);
+        keys.iter().for_each(|key| self.changed(cx.now(), key));
         self.write_at = self.write_at.max(cx.now() + THROTTLE);
     }
 

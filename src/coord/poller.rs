@@ -1,7 +1,5 @@
 //! Makes each request when it is due, one at a time for each key.
 
-use indexmap::IndexMap;
-
 use super::{
     Effect, Stamp, Ticket,
     clock::LONG_AGO,
@@ -10,7 +8,7 @@ use super::{
     entry::{Attempt, Entries, Mark, Origin, Record, Reply, Setback},
 };
 use crate::{
-    model::{Millis, Source, SourceKind, sort_by},
+    model::{Map, Millis, Source, SourceKind, sort_by},
     source::{Data, Failure, Key, Poll, Response},
 };
 
@@ -41,9 +39,9 @@ pub(super) struct Flight {
 pub(super) struct Poller {
     /// Everyone's queries in a leader; in any other tab, those that it must fetch for itself.
     pub jobs: Jobs,
-    flights: IndexMap<Key, Flight>,
+    flights: Map<Key, Flight>,
     /// When focus or a reconnect last asked for a key, and whether that still needs a request.
-    asked: IndexMap<Key, (Millis, bool)>,
+    asked: Map<Key, (Millis, bool)>,
 }
 
 impl Poller {
@@ -85,20 +83,19 @@ impl Poller {
         entries: &Entries,
         sources: &[Source],
     ) -> Vec<Key> {
-        let mut ready: Vec<(bool, Millis, &Key)> = Vec::new();
-        for (key, job) in self.jobs.iter().filter(|(key, _)| !self.flights.contains_key(*key)) {
+        let mut ready: Vec<(Millis, &Key, &Job, &Record)> = Vec::new();
+        for (key, job) in self.jobs.iter().filter(|(key, _)| !self.flights.contains_key(key)) {
             let Some(entry) = entries.get(key) else { continue };
             let is_asked = self.asked.get(key).is_some_and(|(_, pending)| *pending);
             let due = if is_asked { entry.record.earliest() } else { entry.record.due(job.pace) };
             let cache_wait = entry.cache_wait.filter(|_| entry.record.attempt.is_none());
             if cx.reached(due.max(cache_wait.unwrap_or(LONG_AGO))) {
-                ready.push((!job.pace.visible, due, key));
+                ready.push((due, key, job, &entry.record));
             }
         }
-        sort_by(&mut ready, |a, b| (a.0, a.1).cmp(&(b.0, b.1)));
+        sort_by(&mut ready, |a, b| (!a.2.pace.visible, a.0).cmp(&(!b.2.pace.visible, b.0)));
         let mut local = Vec::new();
-        for (_, due, key) in ready {
-            let Job { want, pace } = &self.jobs[key];
+        for (due, key, Job { want, pace }, record) in ready {
             let Some(source) = want.query.source(sources) else { continue };
             if self.flights.values().filter(|flight| flight.source == source.id).count()
                 >= MAX_FLIGHTS_PER_SOURCE
@@ -113,14 +110,16 @@ impl Poller {
                 started: cx.now(),
                 timeout: source.timeout,
                 slept: 0,
-                settles: entries[key].record.marks.clone(),
+                settles: record.marks.clone(),
             };
             match source.kind {
                 SourceKind::Tabs => local.push(key.clone()),
                 _ => cx.emit(Effect::Fetch(flight.ticket, want.query.request(source))),
             }
             cx.reached(flight.started + flight.timeout);
-            self.asked.entry(key.clone()).and_modify(|(_, pending)| *pending = false);
+            if let Some((_, pending)) = self.asked.get_mut(key) {
+                *pending = false;
+            }
             self.flights.insert(key.clone(), flight);
         }
         local
@@ -129,7 +128,7 @@ impl Poller {
     /// Aborts the requests that have taken too long, and returns their failures.
     pub fn time_out(&self, cx: &mut Context) -> Vec<(Key, Failure)> {
         let mut failed = Vec::new();
-        for (key, flight) in &self.flights {
+        for (key, flight) in self.flights.iter() {
             if cx.reached(flight.started + flight.timeout) {
                 cx.emit(Effect::Abort(flight.ticket));
                 failed.push((key.clone(), Failure::TimedOut(flight.timeout)));
@@ -159,7 +158,7 @@ impl Poller {
         before: &Record,
         stamp: Option<Stamp>,
     ) -> Option<Record> {
-        let flight = self.flights.shift_remove(key)?;
+        let flight = self.flights.remove(key)?;
         let Job { want, pace } = self.jobs.get(key)?;
         let now = cx.now();
         let pause = outcome.as_ref().ok().and_then(|response| response.pause(cx.clock.wall()));

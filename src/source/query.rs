@@ -9,7 +9,7 @@ use crate::model::Source;
 
 /// `<source id>/<path> <source address>`. The address keeps apart two configs that give one id
 /// to two servers; it comes last so that prefixes need not know it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Key(Rc<str>);
 
 impl Key {

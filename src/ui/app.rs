@@ -8,9 +8,10 @@ use yew_hooks::{UseAsyncOptions, use_async_with_options, use_title};
 use super::{
     LeaderElection,
     dashboard::DashboardPage,
-    header::Header,
-    notices::{ConfigProblems, Notices, reload},
+    header::header,
+    notices::{Notices, config_problems, reload},
     route::{Route, use_route},
+    same::Same,
     tabs::TabsPage,
     theme::ThemeProvider,
 };
@@ -32,14 +33,14 @@ pub fn App() -> Html {
                     timings={site.presence}
                     release={deployment.release.clone()}
                 >
-                    <Pages deployment={deployment.clone()} />
+                    <Pages deployment={Same::from(deployment)} />
                 </LeaderElection>
             }
         }
         (None, Some(problem)) => html! {
             <main class="splash">
                 <h1>{ "Lookout cannot use its config" }</h1>
-                <ConfigProblems problems={vec![problem.clone()]} />
+                { config_problems(std::slice::from_ref(problem)) }
                 <button class="button" onclick={reload}>{ "Try again" }</button>
             </main>
         },
@@ -50,7 +51,7 @@ pub fn App() -> Html {
 
 #[derive(Properties, PartialEq)]
 struct PagesProps {
-    deployment: Rc<Deployment>,
+    deployment: Same<Deployment>,
 }
 
 #[component]
@@ -67,7 +68,7 @@ fn Pages(PagesProps { deployment }: &PagesProps) -> Html {
     let (title, page) = match (&route, dashboard) {
         (_, Some(dashboard)) => (
             dashboard.title.as_str(),
-            html! { <DashboardPage key={dashboard.id.clone()} dashboard={dashboard.clone()} /> },
+            html! { <DashboardPage key={dashboard.id.clone()} dashboard={Same::from(dashboard)} /> },
         ),
         (Route::Tabs, _) => ("Tabs", html! { <TabsPage /> }),
         (Route::Dashboard(id), _) => {
@@ -78,10 +79,10 @@ fn Pages(PagesProps { deployment }: &PagesProps) -> Html {
     use_title(format!("{title} · {}", site.title));
     html! {
         <>
-            <Header title={site.title.clone()} dashboards={site.dashboards.clone()} {route} />
+            { header(site, &route) }
             <main>
                 <Notices />
-                <ConfigProblems problems={deployment.config.problems.clone()} />
+                { config_problems(&deployment.config.problems) }
                 { page }
             </main>
         </>

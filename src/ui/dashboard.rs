@@ -1,12 +1,10 @@
 //! One dashboard: its toolbar, and its rows of panels.
 
-use std::rc::Rc;
-
 use gloo::utils::window;
 use yew::prelude::*;
 use yew_hooks::use_bool_toggle;
 
-use super::{icon::Icon, panel::PanelCard, use_invalidate};
+use super::{icon::Icon, panel::PanelCard, same::Same, use_invalidate};
 use crate::{
     model::{Cadence, Dashboard, Duration, Row},
     source::Query,
@@ -14,7 +12,7 @@ use crate::{
 
 #[derive(Properties, PartialEq)]
 pub struct DashboardProps {
-    pub dashboard: Rc<Dashboard>,
+    pub dashboard: Same<Dashboard>,
 }
 
 #[component]
@@ -26,7 +24,7 @@ pub fn DashboardPage(DashboardProps { dashboard }: &DashboardProps) -> Html {
     let rows = dashboard
         .rows
         .iter()
-        .map(|row| html! { <RowSection row={row.clone()} cadence={dashboard.cadence} /> });
+        .map(|row| html! { <RowSection row={Same::from(row)} cadence={dashboard.cadence} /> });
     html! {
         <>
             <div class="toolbar">
@@ -71,7 +69,7 @@ fn open_another_tab(_: MouseEvent) {
 
 #[derive(Properties, PartialEq)]
 struct RowProps {
-    row: Rc<Row>,
+    row: Same<Row>,
     cadence: Cadence,
 }
 
@@ -86,7 +84,7 @@ fn RowSection(RowProps { row, cadence }: &RowProps) -> Html {
     let panels = row
         .panels
         .iter()
-        .map(|panel| html! { <PanelCard panel={panel.clone()} cadence={*cadence} /> });
+        .map(|panel| html! { <PanelCard panel={Same::from(panel)} cadence={*cadence} /> });
     html! {
         <section class="row">
             if let Some(title) = &row.title {

@@ -1,34 +1,24 @@
 //! The bar on every page: navigation, and this tab's place in the election.
 
-use std::rc::Rc;
-
 use yew::prelude::*;
 
 use super::{hooks::use_tab, icon::Icon, route::Route, theme::ThemeSwitch, use_leadership};
 use crate::{
     coord::{Leadership, Mode, Role},
-    model::Dashboard,
+    model::Site,
 };
 
-#[derive(Properties, PartialEq)]
-pub struct HeaderProps {
-    pub title: AttrValue,
-    pub dashboards: Vec<Rc<Dashboard>>,
-    pub route: Route,
-}
-
-#[component]
-pub fn Header(props: &HeaderProps) -> Html {
-    let links = props
+pub fn header(site: &Site, current: &Route) -> Html {
+    let links = site
         .dashboards
         .iter()
         .map(|dashboard| (Route::Dashboard(dashboard.id.clone()), dashboard.title.as_str()));
     let links = links.chain([(Route::Tabs, "Tabs")]).map(|(route, title)| {
-        html! { <a href={route.href()} aria-current={(route == props.route).then_some("page")}>{ title }</a> }
+        html! { <a href={route.href()} aria-current={(route == *current).then_some("page")}>{ title }</a> }
     });
     html! {
         <header class="bar">
-            <a class="brand" href={Route::Home.href()}>{ Icon::Pulse.html() }<span>{ &props.title }</span></a>
+            <a class="brand" href={Route::Home.href()}>{ Icon::Pulse.html() }<span>{ &site.title }</span></a>
             <nav aria-label="Pages">{ for links }</nav>
             <Standing />
             <ThemeSwitch />

@@ -1,7 +1,5 @@
 //! How components read the tab's state. All of them need a [`LeaderElection`](super::LeaderElection) above.
 
-use std::{cell::RefCell, rc::Rc};
-
 use yew::prelude::*;
 
 use super::service::Service;
@@ -20,24 +18,33 @@ where
     F: Fn(&Tab) -> T + 'static,
 {
     let service = use_service();
-    let render = use_force_update();
-    let value = service.0.read(&read);
-    let rendered = use_memo((), |_| RefCell::new(value.clone()));
-    rendered.replace(value.clone());
+    let value = service.read(&read);
+    let rendered = value.clone();
+    use_subscription(wants, Box::new(move |tab| read(tab) != rendered));
+    value
+}
+
+/// Whether what a component last rendered is out of date.
+type HasChanged = Box<dyn Fn(&Tab) -> bool>;
+
+#[hook]
+fn use_subscription(wants: Vec<Want>, has_changed: HasChanged) {
+    let (service, render) = (use_service(), use_force_update());
+    // Empty from a change until the render that follows it.
+    let latest = use_mut_ref(|| None::<HasChanged>);
+    latest.replace(Some(has_changed));
     use_effect_with((service, wants), move |(service, wants)| {
-        let notify = Rc::new(move |tab: &Tab| {
-            let latest = read(tab);
-            if *rendered.borrow() != latest {
-                rendered.replace(latest);
+        let notify = move |tab: &Tab| {
+            let changed = latest.borrow_mut().take_if(|has_changed| has_changed(tab));
+            if changed.is_some() {
                 render.force_update();
             }
-        });
+        };
         // Something may have changed between the render and this effect.
-        service.0.read(&*notify);
-        let subscription = service.0.subscribe(wants.clone(), move |tab| notify(tab));
+        service.read(&notify);
+        let subscription = service.subscribe(wants.clone(), notify);
         move || drop(subscription)
     });
-    value
 }
 
 /// This tab's role, and the mode and epoch of the election.
@@ -70,5 +77,5 @@ pub fn use_queries(wants: Vec<Want>) -> Vec<QueryState> {
 #[hook]
 pub fn use_invalidate() -> Callback<Vec<String>> {
     let service = use_service();
-    use_callback(service, |prefixes, service| service.0.send(Input::Invalidate(prefixes)))
+    use_callback(service, |prefixes, service| service.send(Input::Invalidate(prefixes)))
 }

@@ -9,6 +9,7 @@ mod icon;
 mod notices;
 mod panel;
 mod route;
+mod same;
 mod service;
 mod tabs;
 mod theme;

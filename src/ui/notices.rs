@@ -23,16 +23,10 @@ pub fn Notices() -> Html {
     }
 }
 
-#[derive(Properties, PartialEq)]
-pub struct ConfigProblemsProps {
-    pub problems: Vec<Problem>,
-}
-
-#[component]
-pub fn ConfigProblems(props: &ConfigProblemsProps) -> Html {
+pub fn config_problems(problems: &[Problem]) -> Html {
     let list = |severity| -> Option<Html> {
         let problems: Vec<_> =
-            props.problems.iter().filter(|problem| problem.severity == severity).collect();
+            problems.iter().filter(|problem| problem.severity == severity).collect();
         let items = problems.iter().map(|problem| html! { <li>{ problem.to_string() }</li> });
         (!problems.is_empty())
             .then(|| html! { <>{ Icon::Warning.html() }<ul>{ for items }</ul></> })

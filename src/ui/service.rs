@@ -1,23 +1,15 @@
 //! The component that makes a tab take part in the election.
 
-use std::rc::Rc;
-
 use yew::prelude::*;
 
+use super::same::Same;
 use crate::{
     browser::{Driver, Options, base_path},
     coord::Release,
     model::{PresenceTimings, Source},
 };
 
-#[derive(Clone)]
-pub(super) struct Service(pub Rc<Driver>);
-
-impl PartialEq for Service {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
+pub(super) type Service = Same<Driver>;
 
 #[derive(Properties, PartialEq)]
 pub struct LeaderElectionProps {
@@ -45,7 +37,7 @@ pub fn LeaderElection(props: &LeaderElectionProps) -> Html {
         timings: props.timings,
         release: props.release.clone(),
     };
-    let service = use_memo(options, |options| Service(Driver::start(options.clone())));
+    let service = use_memo(options, |options| Service::from(&Driver::start(options.clone())));
     html! {
         <ContextProvider<Service> context={(*service).clone()}>{ props.children.clone() }</ContextProvider<Service>>
     }

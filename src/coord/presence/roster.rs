@@ -1,11 +1,9 @@
 //! The other tabs, judged by their beats.
 
-use indexmap::IndexMap;
-
 use super::{Beat, Lifecycle, Liveness, Sighting};
 use crate::{
     coord::{TabId, context::Context},
-    model::{Millis, PresenceTimings},
+    model::{Map, Millis, PresenceTimings},
 };
 
 const MAX_PEERS: usize = 1_000;
@@ -32,7 +30,7 @@ impl Peer {
 }
 
 pub(in crate::coord) struct Roster {
-    peers: IndexMap<TabId, Peer>,
+    peers: Map<TabId, Peer>,
     timings: PresenceTimings,
     /// Counts the changes that matter to who is served.
     pub revision: u64,
@@ -40,7 +38,7 @@ pub(in crate::coord) struct Roster {
 
 impl Roster {
     pub fn new(timings: PresenceTimings) -> Self {
-        Self { peers: IndexMap::new(), timings, revision: 0 }
+        Self { peers: Map::default(), timings, revision: 0 }
     }
 
     pub fn get(&self, tab: TabId) -> Option<&Peer> {

@@ -1,8 +1,6 @@
 //! A follower's duties: say what it shows, take results, watch the leader, and fetch for itself
 //! what no leader does.
 
-use indexmap::{IndexMap, IndexSet};
-
 use super::Tab;
 use crate::{
     coord::{
@@ -13,7 +11,7 @@ use crate::{
         message::{Fill, Share, Status},
         watchdog::{Alarm, STAGGER, Watchdog},
     },
-    model::Millis,
+    model::{Map, Millis},
     source::Key,
 };
 
@@ -44,8 +42,8 @@ pub(super) struct Following {
     revalidate: bool,
     joining: bool,
     /// Since when each of this tab's queries has been overdue without excuse.
-    overdue: IndexMap<Key, Millis>,
-    neglected: IndexSet<Key>,
+    overdue: Map<Key, Millis>,
+    neglected: Vec<Key>,
     upgrade_at: Option<Millis>,
 }
 
@@ -60,8 +58,8 @@ impl Following {
             demand_sent_at: LONG_AGO,
             revalidate: false,
             joining: true,
-            overdue: IndexMap::new(),
-            neglected: IndexSet::new(),
+            overdue: Map::default(),
+            neglected: Vec::new(),
             upgrade_at: None,
         }
     }
@@ -144,7 +142,7 @@ impl Tab {
         let (served, mut own): (Vec<_>, Vec<_>) =
             queries.wants.iter().partition(|(_, want)| !is_solo && can_be_served(want));
         own.retain(|_| visible || !is_solo);
-        let (mut late, mut still_neglected) = (IndexMap::new(), IndexSet::new());
+        let (mut late, mut still_neglected) = (Map::default(), Vec::new());
         let mut first_due = None::<Millis>;
         for (key, want) in served {
             let Some(interval) = want.cadence.interval(visible) else { continue };
@@ -153,11 +151,13 @@ impl Tab {
             first_due = Some(first_due.map_or(due, |first| first.min(due)));
             let since =
                 self.cx.reached(due + LATE).then(|| overdue.get(key).copied().unwrap_or(now));
-            late.extend(since.map(|since| (key.clone(), since)));
+            if let Some(since) = since {
+                late.insert(key.clone(), since);
+            }
             if neglected.contains(key)
                 || since.is_some_and(|since| self.cx.reached(since + NEGLECT))
             {
-                still_neglected.insert(key.clone());
+                still_neglected.push(key.clone());
                 own.push((key, want));
             }
         }
@@ -209,7 +209,7 @@ impl Tab {
         self.cx.reached(due_after(following.demand_sent_at));
         let entries = &self.queries.entries;
         let whole = entries.iter().filter(|(_, entry)| !entry.has_hole);
-        let marked = entries.iter().filter(|(key, _)| self.queries.wants.contains_key(*key));
+        let marked = entries.iter().filter(|(key, _)| self.queries.wants.contains_key(key));
         let demand = Demand {
             beat: self.heart.next_beat(),
             release: self.releases.own.clone(),
@@ -289,8 +289,10 @@ impl Tab {
             self.following.announce_demand();
         }
         for planned in status.plan.iter().filter(|planned| planned.busy) {
-            self.following.overdue.entry(planned.key.clone()).and_modify(|since| *since = now);
-            self.following.neglected.shift_remove(&planned.key);
+            if let Some(since) = self.following.overdue.get_mut(&planned.key) {
+                *since = now;
+            }
+            self.following.neglected.retain(|key| *key != planned.key);
         }
         self.following.watchdog.reassure(now);
         self.following.heard = Some(Heard { from, protocol, status });
@@ -356,8 +358,8 @@ impl Tab {
             .record
             .absorb(record.shifted(shift, now));
         if is_new {
-            self.following.overdue.shift_remove(key);
-            self.following.neglected.shift_remove(key);
+            self.following.overdue.remove(key);
+            self.following.neglected.retain(|other| other != key);
         }
         is_new
     }

@@ -1,7 +1,5 @@
 //! The leader's duties: gather demand, poll its union, say so, and write the cache.
 
-use indexmap::IndexMap;
-
 use super::{Following, Tab};
 use crate::{
     coord::{
@@ -11,7 +9,7 @@ use crate::{
         entry,
         message::{Fill, Share, Status},
     },
-    model::Millis,
+    model::{Map, Millis},
     source::{Key, Query},
 };
 
@@ -31,7 +29,7 @@ pub(super) struct Leading {
     epoch: Epoch,
     seq: u64,
     since: Millis,
-    followers: IndexMap<TabId, Follower>,
+    followers: Map<TabId, Follower>,
     /// The roster's revision that the jobs were planned for; unset once demand changes.
     planned_for: Option<u64>,
     status_sent_at: Millis,
@@ -47,7 +45,7 @@ impl Leading {
             epoch: 0,
             seq: 0,
             since: now,
-            followers: IndexMap::new(),
+            followers: Map::default(),
             planned_for: None,
             status_sent_at: LONG_AGO,
             status_owed: true,
@@ -85,7 +83,7 @@ impl Tab {
             (None, Some(_)) => {
                 self.leading = None;
                 self.following = Following::new(now).remembering(&mut self.following);
-                self.queries.poller.set_jobs(&mut self.cx, Jobs::new());
+                self.queries.poller.set_jobs(&mut self.cx, Jobs::default());
                 self.persister.stop_writing();
                 self.heart.beat_soon(&mut self.cx);
             }
@@ -218,7 +216,7 @@ impl Tab {
         leading.followers.insert(from, Follower { order, visible, wants });
         leading.replan();
         self.plan_jobs();
-        self.fill(from, demand.has.into_iter().collect(), &demand.marks, demand.joining);
+        self.fill(from, &demand.has, &demand.marks, demand.joining);
     }
 
     /// Sends a tab every polled result that it lacks, also those that it does not show: it may be
@@ -226,7 +224,7 @@ impl Tab {
     fn fill(
         &mut self,
         to: TabId,
-        has: IndexMap<Key, Stamp>,
+        has: &[(Key, Stamp)],
         marks: &[(Key, entry::Mark)],
         joining: bool,
     ) {
@@ -235,7 +233,8 @@ impl Tab {
             let record = self.queries.record(key).filter(|record| record.attempt.is_some())?;
             let waits_in_vain =
                 marks.iter().any(|(of, mark)| of == key && record.settled.contains(mark));
-            let lacks = record.stamp().is_none() || has.get(key).copied() < record.stamp();
+            let lacks = record.stamp().is_none()
+                || !has.iter().any(|(of, stamp)| of == key && Some(*stamp) >= record.stamp());
             (lacks || waits_in_vain).then(|| (key.clone(), record.clone()))
         });
         let welcome =

@@ -164,7 +164,7 @@ impl Tab {
                 if lifecycle == Lifecycle::Frozen { Departure::Frozen } else { Departure::Closed };
             self.election.leave(&mut self.cx, departure);
             self.match_role();
-            self.queries.poller.set_jobs(&mut self.cx, Jobs::new());
+            self.queries.poller.set_jobs(&mut self.cx, Jobs::default());
             self.cx.awaited.clear();
         }
         self.heart.set_lifecycle(&mut self.cx, lifecycle);

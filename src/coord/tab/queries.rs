@@ -45,8 +45,8 @@ impl Queries {
     pub fn new(sources: Vec<Source>) -> Self {
         Self {
             sources,
-            wants: Wants::new(),
-            entries: Entries::new(),
+            wants: Wants::default(),
+            entries: Entries::default(),
             poller: Poller::default(),
             to_revalidate: Vec::new(),
             invalidations: VecDeque::new(),
@@ -81,7 +81,7 @@ impl Queries {
     }
 
     pub fn wake_when_stale(&self, cx: &mut Context) {
-        for (key, want) in &self.wants {
+        for (key, want) in self.wants.iter() {
             if let Some(record) = self.record(key) {
                 cx.reached(fresh_until(record, want.cadence) + 1);
             }
@@ -104,7 +104,7 @@ impl Queries {
 impl Tab {
     pub(super) fn invalidate(&mut self, mark: Mark, prefixes: Vec<String>) {
         let Queries { entries, invalidations, .. } = &mut self.queries;
-        for (key, entry) in entries {
+        for (key, entry) in entries.iter_mut() {
             if prefixes.iter().any(|prefix| key.has_prefix(prefix)) {
                 entry.record.mark(mark);
                 if self.leading.is_some() {

@@ -1,6 +1,5 @@
 //! Reads selected JSON as series: points where it has times, single readings where it has none.
 
-use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
 
 use super::Found;
@@ -86,7 +85,8 @@ impl Reader<'_> {
     }
 
     fn points(&mut self, name: &str, items: &[(String, &Json)]) {
-        let mut points = IndexMap::<String, Vec<(Millis, &Json)>>::new();
+        let mut points = Vec::<(String, Vec<(Millis, &Json)>)>::new();
+        let mut has_more = false;
         let mut untimed = Vec::new();
         for (_, item) in items {
             let time = self.time_of(item).map(Value::from).unwrap_or_default();
@@ -95,8 +95,15 @@ impl Reader<'_> {
                 continue;
             };
             for (series, value) in self.values_of_point(name, item) {
-                points.entry(series).or_default().push((at, value));
+                match points.iter().position(|(name, _)| *name == series) {
+                    Some(known) => points[known].1.push((at, value)),
+                    None if points.len() < MAX_SERIES => points.push((series, vec![(at, value)])),
+                    None => has_more = true,
+                }
             }
+        }
+        if has_more {
+            self.frame.notes.push(format!("More series are left out; the limit is {MAX_SERIES}."));
         }
         if let Some(example) = untimed.first() {
             let count = untimed.len();

@@ -3,12 +3,10 @@
 mod options;
 mod uplot;
 
-use std::rc::Rc;
-
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::theme::Theme;
+use super::{same::Same, theme::Theme};
 use crate::model::{Color, Plot, Style};
 use uplot::Instance;
 
@@ -32,19 +30,11 @@ pub struct Cursor {
     pub is_right: bool,
 }
 
-#[derive(Properties)]
+#[derive(Properties, PartialEq)]
 pub struct ChartProps {
-    pub plot: Rc<Plot>,
+    pub plot: Same<Plot>,
     pub look: Look,
     pub on_cursor: Callback<Option<Cursor>>,
-}
-
-impl PartialEq for ChartProps {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.plot, &other.plot)
-            && self.look == other.look
-            && self.on_cursor == other.on_cursor
-    }
 }
 
 #[component]

@@ -1,36 +1,71 @@
-//! The part of uPlot's options that is plain data.
+//! uPlot's options: the fixed ones from `options.json`, and those that follow from a chart's look.
 
 use gloo::utils::window;
-use indexmap::IndexMap;
-use serde_json::{Value as Json, json};
+use js_sys::{Array, JSON, Object, Reflect};
+use wasm_bindgen::JsValue;
 use web_sys::HtmlElement;
 
 use super::Look;
-use crate::model::Threshold;
+use crate::model::{Map, Threshold};
 
 /// Charts with more lines than this have no fill, which would only muddy them.
 const MAX_FILLED: usize = 4;
-const DAY: u64 = 86_400_000;
 
-/// Resolves the theme's CSS, which a canvas cannot, by trying it on an element.
-struct Palette<'a> {
-    probe: &'a HtmlElement,
-    known: IndexMap<String, String>,
-}
+pub struct Options(pub JsValue);
 
-impl Palette<'_> {
-    fn computed(&self, property: &str) -> String {
-        let style = window().get_computed_style(self.probe).ok().flatten();
-        style.and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
+impl Options {
+    fn parse(json: &str) -> Self {
+        Self(JSON::parse(json).unwrap_or_default())
     }
 
-    /// As `rgb(r, g, b)`.
-    fn paint(&mut self, css: &str) -> String {
-        if !self.known.contains_key(css) {
-            _ = self.probe.style().set_property("color", css);
-            self.known.insert(css.into(), self.computed("color"));
+    pub fn size_of(host: &HtmlElement) -> Self {
+        Self::parse("{}").sized(host)
+    }
+
+    fn sized(self, host: &HtmlElement) -> Self {
+        self.set("width", host.client_width().into());
+        self.set("height", host.client_height().into());
+        self
+    }
+
+    /// Sets a value at a path such as `axes.1.size`, making objects on the way as needed.
+    pub fn set(&self, path: &str, value: JsValue) {
+        let Some((step, rest)) = path.split_once('.') else {
+            _ = Reflect::set(&self.0, &path.into(), &value);
+            return;
+        };
+        let child = Reflect::get(&self.0, &step.into()).ok().filter(JsValue::is_object);
+        let child = Self(child.unwrap_or_else(|| Object::new().into()));
+        child.set(rest, value);
+        self.set(step, child.0);
+    }
+
+    pub fn of(host: &HtmlElement, look: &Look) -> Self {
+        let options = Self::parse(include_str!("options.json")).sized(host);
+        let mut palette = Palette { probe: host, known: Map::default() };
+        for axis in ["axes.0", "axes.1"] {
+            let set = |key: &str, css: String| options.set(&format!("{axis}.{key}"), css.into());
+            set("stroke", palette.paint("var(--muted)"));
+            set("grid.stroke", palette.paint("var(--grid)"));
+            set("font", format!("11px {}", computed(host, "font-family")));
         }
-        self.known[css].clone()
+        if look.style.unit.as_ref().is_some_and(|unit| unit.is_binary()) {
+            options.set(
+                "axes.1.incrs",
+                (-10..63).map(|power| JsValue::from(2_f64.powi(power))).collect::<Array>().into(),
+            );
+        }
+        let (min, max) = (look.style.min.or(look.stacked.then_some(0.0)), look.style.max);
+        if min.or(max).is_some() {
+            let end = |end: Option<f64>| end.map_or(JsValue::NULL, JsValue::from);
+            options.set("scales.y.range", Array::of2(&end(min), &end(max)).into());
+        }
+        options.set("series", series(look, &mut palette).into());
+        if look.stacked {
+            let band = |line| Self::parse(&format!(r#"{{"series":[{line},{}]}}"#, line - 1)).0;
+            options.set("bands", (2..=look.colors.len()).map(band).collect::<Array>().into());
+        }
+        options
     }
 }
 
@@ -39,77 +74,45 @@ pub fn levels(look: &Look) -> impl Iterator<Item = &Threshold> {
     look.style.thresholds.iter().filter(|threshold| threshold.from.is_finite())
 }
 
-pub fn build(host: &HtmlElement, look: &Look) -> Json {
-    let mut palette = Palette { probe: host, known: IndexMap::new() };
-    let count = look.colors.len();
-    let colors: Vec<String> = look.colors.iter().map(|color| palette.paint(&color.css())).collect();
-    let lines = colors.iter().map(|color| {
-        let opacity = if look.stacked { Some(0.35) } else { (count <= MAX_FILLED).then_some(0.09) };
-        let fill = opacity.map(|opacity| color.replace(')', &format!(", {opacity})")));
-        let points = json!({ "show": false, "size": 5, "width": 0, "fill": color });
-        json!({ "stroke": color, "fill": fill, "width": if count <= MAX_FILLED { 2 } else { 1 }, "points": points })
-    });
-    let levels = levels(look).map(|threshold| {
-        json!({ "stroke": palette.paint(&threshold.color.css()), "dash": [5, 5], "auto": false, "points": { "show": false } })
-    });
-    let series: Vec<Json> = [json!({})].into_iter().chain(lines).chain(levels).collect();
-    let bands: Vec<Json> = (2..=count)
-        .filter(|_| look.stacked)
-        .map(|line| json!({ "series": [line, line - 1] }))
-        .collect();
-    let axis = json!({
-        "stroke": palette.paint("var(--muted)"),
-        "font": format!("11px {}", palette.computed("font-family")),
-        "grid": { "stroke": palette.paint("var(--grid)"), "width": 1 },
-        "ticks": { "show": false },
-        "gap": 6,
-    });
-    let (mut time_axis, mut value_axis) = (axis.clone(), axis);
-    time_axis["size"] = 22.into();
-    time_axis["space"] = 80.into();
-    time_axis["values"] = time_labels();
-    value_axis["space"] = 26.into();
-    if look.style.unit.as_ref().is_some_and(|unit| unit.is_binary()) {
-        value_axis["incrs"] = (-10..63).map(|power| 2_f64.powi(power)).collect();
+fn series(look: &Look, palette: &mut Palette) -> Array {
+    let is_few = look.colors.len() <= MAX_FILLED;
+    let opacity = if look.stacked { Some(", 0.35)") } else { is_few.then_some(", 0.09)") };
+    let series = Array::of1(&Object::new());
+    for color in &look.colors {
+        let color = palette.paint(&color.css());
+        let line = Options::parse(r#"{"points":{"show":false,"size":5,"width":0}}"#);
+        line.set("width", if is_few { 2 } else { 1 }.into());
+        line.set("fill", opacity.map(|opacity| color.replace(')', opacity)).into());
+        line.set("points.fill", (&color).into());
+        line.set("stroke", color.into());
+        series.push(&line.0);
     }
-    let min = look.style.min.or(look.stacked.then_some(0.0));
-    let value_scale = match (min, look.style.max) {
-        (None, None) => json!({}),
-        (min, max) => json!({ "range": [min, max] }),
-    };
-    json!({
-        "width": host.client_width(),
-        "height": host.client_height(),
-        "ms": 1,
-        "padding": [8, 12, 0, 0],
-        "legend": { "show": false },
-        "cursor": {
-            "y": false,
-            "points": { "show": false },
-            "drag": { "x": false, "y": false },
-            "sync": { "key": "lookout", "scales": ["x", null] },
-        },
-        "scales": { "x": {}, "y": value_scale },
-        "axes": [time_axis, value_axis],
-        "series": series,
-        "bands": bands,
-        "hooks": {},
-    })
+    for threshold in levels(look) {
+        let level = Options::parse(r#"{"dash":[5,5],"auto":false,"points":{"show":false}}"#);
+        level.set("stroke", palette.paint(&threshold.color.css()).into());
+        series.push(&level.0);
+    }
+    series
 }
 
-/// The label for each distance between ticks.
-fn time_labels() -> Json {
-    let steps = [
-        (365 * DAY, "{YYYY}"),
-        (28 * DAY, "{MMM} {YYYY}"),
-        (DAY, "{D} {MMM}"),
-        (3_600_000, "{D} {MMM} {HH}:{mm}"),
-        (60_000, "{HH}:{mm}"),
-        (1_000, "{HH}:{mm}:{ss}"),
-        (1, "{mm}:{ss}.{fff}"),
-    ];
-    steps
-        .iter()
-        .map(|(step, label)| json!([step, label, null, null, null, null, null, null, 1]))
-        .collect()
+/// Resolves the theme's colours, which a canvas cannot, by trying them on an element.
+struct Palette<'a> {
+    probe: &'a HtmlElement,
+    known: Map<String, String>,
+}
+
+impl Palette<'_> {
+    /// As `rgb(r, g, b)`.
+    fn paint(&mut self, css: &str) -> String {
+        let resolve = || {
+            _ = self.probe.style().set_property("color", css);
+            computed(self.probe, "color")
+        };
+        self.known.get_or_insert_with(css.into(), resolve).clone()
+    }
+}
+
+fn computed(element: &HtmlElement, property: &str) -> String {
+    let style = window().get_computed_style(element).ok().flatten();
+    style.and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
 }

@@ -2,13 +2,19 @@
 
 use std::{any::Any, cell::RefCell, rc::Rc};
 
-use js_sys::{Array, Float64Array, JSON, Reflect};
+use js_sys::{Array, Float64Array};
 use wasm_bindgen::{closure::WasmClosure, prelude::*};
 use web_sys::{HtmlElement, ResizeObserver};
 use yew::Callback;
 
-use super::{Cursor, Look, options};
-use crate::model::{Plot, Point, Style};
+use super::{
+    Cursor, Look,
+    options::{self, Options},
+};
+use crate::{
+    model::{Plot, Point, Style},
+    ui::same::Same,
+};
 
 /// A history that has just begun still gets an axis this long.
 const MIN_SPAN: f64 = 30_000.0;
@@ -44,7 +50,7 @@ pub struct Instance {
     chart: UPlot,
     observer: ResizeObserver,
     levels: Vec<f64>,
-    drawn: Rc<RefCell<Rc<Plot>>>,
+    drawn: Rc<RefCell<Option<Same<Plot>>>>,
     callbacks: Callbacks,
 }
 
@@ -66,8 +72,8 @@ impl Instance {
         look: &Look,
         on_cursor: Callback<Option<Cursor>>,
     ) -> Option<Self> {
-        let options = JSON::parse(&options::build(host, look).to_string()).ok()?;
-        let drawn = Rc::<RefCell<Rc<Plot>>>::default();
+        let options = Options::of(host, look);
+        let drawn = Rc::<RefCell<Option<Same<Plot>>>>::default();
         let mut callbacks = Callbacks::default();
 
         let style = look.style.clone();
@@ -77,43 +83,31 @@ impl Instance {
                 .map(JsValue::from)
                 .collect()
         });
-        set(&options, "axes.1.values", &callbacks.keep(labels));
-        set(
-            &options,
-            "axes.1.size",
-            &callbacks.keep(Closure::<dyn Fn(_, _) -> _>::new(axis_width)),
-        );
-        set(
-            &options,
+        options.set("axes.1.values", callbacks.keep(labels));
+        options.set("axes.1.size", callbacks.keep(Closure::<dyn Fn(_, _) -> _>::new(axis_width)));
+        options.set(
             "scales.x.range",
-            &callbacks.keep(Closure::<dyn Fn(_, _, _) -> _>::new(time_range)),
+            callbacks.keep(Closure::<dyn Fn(_, _, _) -> _>::new(time_range)),
         );
 
         let plot = drawn.clone();
         let lone = Closure::<dyn Fn(JsValue, usize) -> JsValue>::new(move |_, line: usize| {
-            lone_points(&plot.borrow(), line - 1)
+            plot.borrow().as_ref().map_or(JsValue::NULL, |plot| lone_points(plot, line - 1))
         });
         let lone = callbacks.keep(lone);
         (1..=look.colors.len())
-            .for_each(|line| set(&options, &format!("series.{line}.points.filter"), &lone));
+            .for_each(|line| options.set(&format!("series.{line}.points.filter"), lone.clone()));
 
         let plot = drawn.clone();
         let moved = Closure::<dyn Fn(UPlot)>::new(move |chart| {
-            on_cursor.emit(cursor(&chart, &plot.borrow()))
+            on_cursor.emit(plot.borrow().as_ref().and_then(|plot| cursor(&chart, plot)))
         });
-        set(&options, "hooks.setCursor", &Array::of1(&callbacks.keep(moved)));
+        options.set("hooks.setCursor", Array::of1(&callbacks.keep(moved)).into());
 
-        let chart = UPlot::new(&options, JsValue::NULL, host).ok()?;
+        let chart = UPlot::new(&options.0, JsValue::NULL, host).ok()?;
         let resize = Closure::<dyn Fn()>::new({
             let (chart, host) = (chart.clone(), host.clone());
-            move || {
-                let size = format!(
-                    r#"{{"width":{},"height":{}}}"#,
-                    host.client_width(),
-                    host.client_height()
-                );
-                chart.set_size(&JSON::parse(&size).unwrap_or_default());
-            }
+            move || chart.set_size(&Options::size_of(&host).0)
         });
         let observer = ResizeObserver::new(callbacks.keep(resize).unchecked_ref()).ok()?;
         observer.observe(host);
@@ -121,8 +115,8 @@ impl Instance {
         Some(Self { chart, observer, levels, drawn, callbacks })
     }
 
-    pub fn draw(&self, plot: &Rc<Plot>) {
-        self.drawn.replace(plot.clone());
+    pub fn draw(&self, plot: &Same<Plot>) {
+        self.drawn.replace(Some(plot.clone()));
         let numbers = |numbers: &[f64]| JsValue::from(Float64Array::from(numbers));
         let levels = self.levels.iter().map(|level| numbers(&vec![*level; plot.times.len()]));
         let lines = plot.lines.iter().map(|line| column(line));
@@ -143,13 +137,6 @@ impl Drop for Instance {
             drop(callbacks);
         });
     }
-}
-
-fn set(options: &JsValue, path: &str, value: &JsValue) {
-    let mut steps = path.split('.').map(JsValue::from);
-    let key = steps.next_back().unwrap_or_default();
-    let parent = steps.try_fold(options.clone(), |parent, step| Reflect::get(&parent, &step));
-    _ = parent.and_then(|parent| Reflect::set(&parent, &key, value));
 }
 
 /// uPlot breaks a line at `null` and draws through `undefined`. A typed array can hold neither,

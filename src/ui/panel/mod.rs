@@ -9,25 +9,17 @@ mod stat;
 mod table;
 mod time_series;
 
-use std::rc::Rc;
-
 use yew::prelude::*;
 
-use super::{icon::Icon, time::Age, use_queries};
+use super::{icon::Icon, same::Same, time::Age, use_queries};
 use crate::model::{Cadence, Content, Frame, Panel, PanelKind};
 use outcome::{Outcome, State};
 
 /// What every kind of panel is given.
-#[derive(Clone, Properties)]
+#[derive(Clone, Properties, PartialEq)]
 pub struct ViewProps {
-    pub content: Rc<Content>,
-    pub frame: Rc<Frame>,
-}
-
-impl PartialEq for ViewProps {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.content, &other.content) && Rc::ptr_eq(&self.frame, &other.frame)
-    }
+    pub content: Same<Content>,
+    pub frame: Same<Frame>,
 }
 
 fn view(props: ViewProps) -> Html {
@@ -42,7 +34,7 @@ fn view(props: ViewProps) -> Html {
 
 #[derive(Properties, PartialEq)]
 pub struct PanelProps {
-    pub panel: Rc<Panel>,
+    pub panel: Same<Panel>,
     pub cadence: Cadence,
 }
 
@@ -59,12 +51,13 @@ pub fn PanelCard(PanelProps { panel, cadence }: &PanelProps) -> Html {
     let Outcome { state, frame, updated_at, messages } = &*outcome;
     let shown = panel.content.as_ref().ok().zip(frame.as_ref());
     let shown = shown
-        .map(|(content, frame)| view(ViewProps { content: content.clone(), frame: frame.clone() }));
+        .map(|(content, frame)| view(ViewProps { content: content.into(), frame: frame.into() }));
     let place = panel.place;
     let at = place.at.map(|(x, y)| format!("--x:{};--y:{};", x + 1, y + 1)).unwrap_or_default();
     html! {
         <article
-            class={classes!("panel", (place.width <= 6).then_some("narrow"))}
+            class="panel"
+            data-narrow={(place.width <= 6).then_some("")}
             ~style={format!("{at}--w:{};--h:{}", place.width, place.height)}
             data-panel={panel.id.clone()}
             data-state={state.word()}

@@ -7,7 +7,7 @@ use super::{ViewProps, reading::readings, sparkline::sparkline};
 pub fn view(props: &ViewProps) -> Html {
     let stats = readings(props).into_iter().map(|reading| {
         html! {
-            <div class={classes!("stat", props.content.sparkline.then_some("sparked"))} ~style={reading.tone()}>
+            <div class="stat" ~style={reading.tone()}>
                 { reading.name_html() }
                 { reading.value_html() }
                 if props.content.sparkline { { sparkline(reading.series) } }

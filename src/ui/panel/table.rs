@@ -25,7 +25,7 @@ pub fn TableView(ViewProps { content, frame }: &ViewProps) -> Html {
         html! {
             <th
                 scope="col"
-                class={classes!(numeric.then_some("number"))}
+                data-number={numeric.then_some("")}
                 aria-sort={descending.map(|descending| if descending { "descending" } else { "ascending" })}
             >
                 <button onclick={move |_| sort.set(Some(next.clone()))}>{ style.title.as_ref().unwrap_or(&column.name) }</button>
@@ -53,7 +53,7 @@ pub fn TableView(ViewProps { content, frame }: &ViewProps) -> Html {
 
 fn cell(value: &Value, style: &Style, numeric: bool) -> Html {
     let shown = style.show(value);
-    html! { <td class={classes!(numeric.then_some("number"))} ~style={tone(shown.color.as_ref())}>{ shown.whole() }</td> }
+    html! { <td data-number={numeric.then_some("")} ~style={tone(shown.color.as_ref())}>{ shown.whole() }</td> }
 }
 
 fn is_numeric(column: &Column) -> bool {

@@ -1,7 +1,5 @@
 //! Lines over time, with a legend and a tooltip.
 
-use std::rc::Rc;
-
 use yew::prelude::*;
 
 use super::{ViewProps, reading::tone};
@@ -9,6 +7,7 @@ use crate::{
     model::{Color, Plot, Series, Style, Value, sort_by},
     ui::{
         chart::{Chart, Cursor, Look},
+        same::Same,
         time::date_time,
     },
 };
@@ -63,7 +62,7 @@ pub fn TimeSeries(props: &ViewProps) -> Html {
     let only = isolated.as_ref().filter(|name| lines.iter().any(|line| line.series.name == **name));
     let is_drawn = |line: &&Line| only.is_none_or(|name| line.series.name == *name);
     let drawn: Vec<&Line> = lines.iter().filter(is_drawn).collect();
-    let plot: Rc<Plot> = use_memo((props.clone(), only.cloned()), |_| {
+    let plot = use_memo((props.clone(), only.cloned()), |_| {
         let mut plot = Plot::align(&drawn.iter().map(|line| line.series).collect::<Vec<_>>());
         if content.stack {
             plot.stack();
@@ -89,7 +88,7 @@ pub fn TimeSeries(props: &ViewProps) -> Html {
     html! {
         <div class="series">
             <div class="plot">
-                <Chart {plot} {look} {on_cursor} />
+                <Chart plot={Same::from(&plot)} {look} {on_cursor} />
                 if let Some(cursor) = &*cursor { { tooltip(cursor, &drawn) } }
             </div>
             <div class="legend">{ for legend }</div>
@@ -119,7 +118,7 @@ fn tooltip(cursor: &Cursor, lines: &[&Line]) -> Html {
         .take(MAX_TOOLTIP_LINES)
         .map(|(line, value)| html! { <li>{ line.label() }{ line.value(value) }</li> });
     html! {
-        <div class={classes!("tooltip", cursor.is_right.then_some("flipped"))} ~style={format!("--left: {}px", cursor.left as i32)}>
+        <div class="tooltip" data-flipped={cursor.is_right.then_some("")} ~style={format!("--left: {}px", cursor.left as i32)}>
             <time>{ date_time(cursor.time as i64) }</time>
             <ul>{ for rows }</ul>
             if values.len() > MAX_TOOLTIP_LINES {

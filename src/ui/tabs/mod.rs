@@ -33,7 +33,7 @@ pub fn TabsPage() -> Html {
             let service = service.clone();
             move || {
                 if !document().hidden() {
-                    service.0.send(Input::Timer)
+                    service.send(Input::Timer)
                 }
             }
         },
@@ -52,7 +52,7 @@ pub fn TabsPage() -> Html {
                     data-step-down=""
                     disabled={leadership.role != Role::Leader}
                     title="Hands the lead to the next tab"
-                    onclick={move |_| service.0.send(Input::StepDown)}
+                    onclick={move |_| service.send(Input::StepDown)}
                 >
                     { "Step down" }
                 </button>

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::{
-    coord::{Leadership, Liveness, Presence, QuerySummary, TabSummary},
+    coord::{Leadership, Presence, QuerySummary, TabSummary},
     model::Duration,
     ui::icon::Icon,
 };
@@ -23,7 +23,6 @@ pub fn tabs(presence: &Presence, leadership: &Leadership) -> Html {
     let row = |tab: &TabSummary| {
         let is_leader = leadership.leader == Some(tab.tab_id);
         let role = if tab.ready && leadership.leader.is_some() { "follower" } else { "–" };
-        let health = if tab.liveness == Liveness::Alive { "good" } else { "warning" };
         html! {
             <tr data-tab={tab.tab_id.to_string()}>
                 <td>
@@ -32,7 +31,7 @@ pub fn tabs(presence: &Presence, leadership: &Leadership) -> Html {
                 </td>
                 <td>if is_leader { <span class="leader">{ Icon::Crown.html() }{ "leader" }</span> } else { { role } }</td>
                 <td>{ tab.lifecycle.word() }</td>
-                <td><span class={classes!("chip", health)}>{ tab.liveness.word() }</span></td>
+                <td><span class="chip" data-liveness={tab.liveness.word()}>{ tab.liveness.word() }</span></td>
                 <td><code title="Build and config">{ &tab.version }</code></td>
                 <td>{ format!("{} ago", Duration(tab.silent_for).roughly()) }</td>
             </tr>
