@@ -26,7 +26,9 @@ export function untilCached(tab, query = "orders") {
 }
 
 export async function cachedKeys(tab) {
-  return Object.keys(await readStore(tab, "cache"));
+  // The entries can be megabytes, so they stay in the page.
+  const entries = await tab.page.evaluateHandle(transact, SHARED_NAME, "cache", {});
+  return entries.evaluate((entries) => Object.keys(entries)).finally(() => entries.dispose());
 }
 
 /** Hangs `tab` with a write transaction open, which blocks that of every other tab. */

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { withStorageWatched } from "../support/conditions.js";
-import { config, RARELY, stat } from "../support/configs.js";
-import { cachedKeys, readStore, untilCached } from "../support/database.js";
+import { config, dashboard, RARELY } from "../support/configs.js";
+import { cachedKeys, untilCached } from "../support/database.js";
 import { counter, held, json, status } from "../support/replies.js";
 import { browserFor, scratchFolder, stage } from "../support/stage.js";
 import { until } from "../support/until.js";
@@ -57,21 +57,32 @@ test("the leader alone writes, and less often than it polls", async (t) => {
   assert.deepEqual(await follower.evaluate(() => window.writes), []);
 });
 
-test("replies past the cache's limits are still shown, from memory", async (t) => {
-  const large = ["a", "b", "c", "d", "e", "f"].map((id) => `large-${id}`);
-  const ids = ["oversized", ...large];
-  const site = await stage(t, config({ ...RARELY, panels: ids.map((id) => stat(id)) }));
-  site.answer("oversized", weighing(5));
-  for (const id of large) site.answer(id, weighing(3));
+test("a reply too large to save is still shown, from memory", async (t) => {
+  const site = await stage(t, config(RARELY));
+  site.answer("orders", weighing(5));
 
   const tab = await site.openTab();
-  for (const id of ids) await tab.panel(id).shows({ state: "fresh", value: 7 });
-  // Once a later reply is saved, the cache has dealt with all of these.
-  await site.letIntervalsPass(1);
-  await untilCached(tab, "clock");
 
-  const sizes = Object.values(await readStore(tab, "cache")).map((entry) => entry.length);
-  const total = sizes.reduce((sum, size) => sum + size);
-  assert.ok(total > 3 * MEGABYTE && total <= 16 * MEGABYTE, `the cache holds ${total} bytes`);
-  assert.ok((await cachedKeys(tab)).every((key) => !key.includes("oversized")));
+  await tab.panel("orders").shows({ state: "fresh", value: 7 });
+  // Once a later reply is saved, the cache has dealt with this one.
+  await site.letIntervalsPass(1);
+  const later = await untilCached(tab, "clock");
+  assert.deepEqual(await cachedKeys(tab), [later]);
+});
+
+test("past 16 MB, the cache drops its oldest entry", async (t) => {
+  const ids = ["first", "second", "third", "fourth", "fifth"];
+  const site = await stage(t, config({}, { dashboards: ids.map((id) => dashboard(id, RARELY)) }));
+  site.answer("*", weighing(3.5));
+  const reader = await site.openOtherPage();
+
+  // One leader each, because a leader pauses for long after so large a write.
+  const saved = [];
+  for (const id of ids) {
+    const tab = await site.openTab({ at: `d/${id}` });
+    saved.push(await untilCached(reader, id));
+    await tab.close();
+  }
+
+  assert.deepEqual(await cachedKeys(reader), saved.slice(1).sort());
 });

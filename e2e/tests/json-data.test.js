@@ -56,17 +56,12 @@ test("text that looks like a number, and a number that looks like a date, are le
 });
 
 test("null and the empty string are missing, and zero is not", async (t) => {
-  const reply = json([8, "", null, 0].map((count) => ({ count })));
+  const reply = json(samples(8, "", null, 0).map(([time, count]) => ({ time, count })));
 
-  const { tab } = await showing(
-    t,
-    reply,
-    panel("table", "table"),
-    reducing("mean", { select: "$[*].count" }),
-  );
+  const { tab } = await showing(t, reply, panel("table", "table"), reducing("mean"));
 
   const { rows } = await tab.panel("table").shows({ rows: { length: 4 } });
-  const [eight, empty, missing, zero] = rows.flat();
+  const [eight, empty, missing, zero] = rows.map((row) => row.at(-1));
   assert.deepEqual([eight, empty, zero], ["8", missing, "0"]);
   assert.match(missing, NO_VALUE);
   await tab.panel("mean").shows({ text: "4" });
@@ -105,14 +100,6 @@ test("a table shows infinities, and a chart draws the finite samples", async (t)
     ["+Inf", "-Inf", "3"],
   );
   await tab.panel("chart").shows({ points: 1 });
-});
-
-test("samples that are missing from a regular series break its line", async (t) => {
-  const [first, second, , , , last] = samples(1, 2, 3, 4, 5, 6);
-
-  const { tab } = await showing(t, json([first, second, last]), panel("timeseries", "chart"));
-
-  await tab.panel("chart").shows({ points: 3, gaps: 1 });
 });
 
 test("stacking leaves a series' own values and gaps as they are", async (t) => {

@@ -84,8 +84,10 @@ test("a tabs source counts the open tabs, and a goodbye lowers it at once", asyn
 
 test("a tab that opens when no other can answer knows them from the stored snapshot", async (t) => {
   const site = await stage(t);
-  const tabs = await site.openWindows(2);
+  const [first, ...tabs] = await site.openWindows(3);
   const { tabId } = await tabs[1].snapshot();
+  // A new leader stores a snapshot at once, which spares the wait for the next regular one.
+  await first.close();
   await untilMatches(() => readStore(tabs[1], "meta"), { presence: new RegExp(tabId) });
   await Promise.all(tabs.map((tab) => tab.hang()));
 
