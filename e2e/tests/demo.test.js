@@ -13,8 +13,12 @@ async function settledRate(tab) {
   return reading.value;
 }
 
-async function untilAllFresh(tab, lastPanel) {
-  await tab.panel(lastPanel).shows({ state: "fresh" });
+/** Opens every row of the dashboard that holds `landmark`, and waits for all of its panels. */
+async function untilAllFresh(tab, landmark) {
+  await tab.panel(landmark).shows({ state: "fresh" });
+  const collapsed = '[data-row][aria-expanded="false"]';
+  for (const row of await tab.page.$$(collapsed)) await row.click();
+  await tab.showsCount(collapsed, 0);
   await tab.showsCount('[data-panel]:not([data-state="fresh"])', 0);
 }
 
@@ -22,7 +26,7 @@ test("in the demo all panels are live, and more tabs bring no more traffic", asy
   const browser = await browserFor(t);
   const address = await startDemo(t);
   let front = await browser.openTab(address);
-  await untilAllFresh(front, "io");
+  await untilAllFresh(front, "rate");
   const alone = await settledRate(front);
 
   for (let opened = 0; opened < 3; opened++) {
