@@ -102,6 +102,22 @@ test("a table shows infinities, and a chart draws the finite samples", async (t)
   await tab.panel("chart").shows({ points: 1 });
 });
 
+test("samples that are missing from a regular series break its line", async (t) => {
+  const [first, second, , , , last] = samples(1, 2, 3, 4, 5, 6);
+
+  const { tab } = await showing(t, json([first, second, last]), panel("timeseries", "chart"));
+
+  await tab.panel("chart").shows({ points: 3, gaps: 1 });
+});
+
+test("a plain list is reduced as a whole, without its missing values", async (t) => {
+  const reply = json([8, "", null, 0].map((count) => ({ count })));
+
+  const { tab } = await showing(t, reply, reducing("mean", { select: "$[*].count" }));
+
+  await tab.panel("mean").shows({ text: "4" });
+});
+
 test("stacking leaves a series' own values and gaps as they are", async (t) => {
   const reply = json(samples(2, null, 4).map(([time, a]) => ({ time, a, b: 1 })));
   const ofA = { value: "a" };

@@ -1,8 +1,9 @@
 //! Loads what is deployed beside the app: its config, and whether this build is still the one.
 
 use gloo::utils::document;
+use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
-use web_sys::{AbortSignal, Url};
+use web_sys::{AbortSignal, Element, Url};
 
 use super::{fetch, wall_clock};
 use crate::{
@@ -12,8 +13,8 @@ use crate::{
     source::{Failure, Request},
 };
 
-/// Names this build's wasm file, which has a hash of its content in its name.
-const BUILD_LINK: &str = "link[rel=preload][href$='.wasm']";
+/// The files of the build. Each has a hash of its content in its name.
+const ASSETS: &str = "head > link[href^='./'], head > script[src^='./']";
 
 pub struct Deployment {
     pub config: Loaded,
@@ -22,16 +23,14 @@ pub struct Deployment {
 
 impl Deployment {
     pub async fn load() -> Result<Self, Problem> {
-        let build = document()
-            .query_selector(BUILD_LINK)
-            .ok()
-            .flatten()
-            .and_then(|link| link.get_attribute("href"));
-        let build = build.unwrap_or_default();
+        let assets = assets();
+        let build = assets.concat();
         // A restored session may run a page from the browser's cache, which must not pass for new.
-        let is_served = future_to_promise({
-            let build = build.clone();
-            async move { Ok(get("index.html").await.map_or(true, |page| page.contains(&build)).into()) }
+        let is_served = future_to_promise(async move {
+            Ok(get("")
+                .await
+                .is_ok_and(|page| assets.iter().all(|asset| page.contains(asset)))
+                .into())
         });
         let text = get(FILE_NAME).await.map_err(|failure| match failure {
             Failure::TooLarge => {
@@ -50,6 +49,16 @@ impl Deployment {
             release: Release { version, fetched_at: if is_served { wall_clock() } else { 0 } },
         })
     }
+}
+
+fn assets() -> Vec<String> {
+    let Ok(found) = document().query_selector_all(ASSETS) else { return Vec::new() };
+    let elements = (0..found.length())
+        .filter_map(|index| found.get(index))
+        .map(JsCast::unchecked_into::<Element>);
+    elements
+        .filter_map(|asset| asset.get_attribute("href").or(asset.get_attribute("src")))
+        .collect()
 }
 
 async fn get(file: &str) -> Result<String, Failure> {

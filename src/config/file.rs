@@ -168,8 +168,8 @@ objects! {
 
     /// Replaces one value, which may be null, or those from `from` to `to`.
     Mapping {
-        #[serde(default, deserialize_with = "even_if_null")]
-        #[cfg_attr(all(test, not(target_arch = "wasm32")), schemars(with = "serde_json::Value", skip_serializing))]
+        #[serde(deserialize_with = "even_if_null")]
+        #[cfg_attr(all(test, not(target_arch = "wasm32")), schemars(with = "Option<serde_json::Value>"))]
         pub value: Option<Value>,
         pub from: Option<f64>,
         pub to: Option<f64>,

@@ -11,6 +11,8 @@ use crate::{
 };
 
 const MAX_MARKS: usize = 32;
+/// The longest pause after failures, unless the interval itself is longer.
+const MAX_BACKOFF: Millis = 30_000;
 
 /// Orders the results of all leaders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -52,9 +54,20 @@ pub struct Attempt {
 pub struct Setback {
     pub failure: Failure,
     pub in_a_row: u32,
-    pub retry_at: Millis,
+    /// The jitter: this many percent of the pause are kept.
+    pub stretch: u8,
     /// From `Retry-After`. Not even the refresh button goes before it.
     pub not_before: Millis,
+}
+
+impl Setback {
+    /// Worked out from the interval in force, so that a query which comes into view does not sit
+    /// out a pause made for the background.
+    fn pause(&self, interval: Millis) -> Millis {
+        let Some(doublings) = self.in_a_row.checked_sub(1) else { return 0 };
+        let doubled = interval.min(MAX_BACKOFF) << doublings.min(20);
+        doubled.min(interval.max(MAX_BACKOFF)) * Millis::from(self.stretch) / 100
+    }
 }
 
 /// The latest data.
@@ -102,7 +115,9 @@ impl Record {
         match (&self.attempt, self.setback()) {
             (None, _) => LONG_AGO,
             _ if pace.visible && !self.marks.is_empty() => self.earliest(),
-            (_, Some(setback)) => setback.retry_at.max(setback.not_before),
+            (Some(attempt), Some(setback)) => {
+                setback.not_before.max(attempt.origin.at + setback.pause(pace.interval))
+            }
             (Some(attempt), None) => attempt.anchor + pace.interval,
         }
     }
@@ -120,7 +135,6 @@ impl Record {
             shift(&mut origin.at, now);
             shift(anchor, now);
             if let Some(setback) = setback {
-                shift(&mut setback.retry_at, now + Duration::MAX.0);
                 shift(&mut setback.not_before, now + Duration::MAX.0);
             }
         }

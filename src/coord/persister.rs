@@ -25,8 +25,9 @@ const THROTTLE: Millis = 2_000;
 /// Larger writes are spaced further apart, to spare the disk of a screen that runs for years.
 const BYTES_PER_MILLI: usize = 128;
 const PRESENCE_EVERY: Millis = 30_000;
-/// How long a first request waits for the cache to make it needless.
-const READ_WAIT: Millis = 300;
+/// How long a first request waits for the cache to make it needless, opening it included.
+const READ_WAIT: Millis = 800;
+const PROBE_EVERY: Millis = 30_000;
 const BLOCKED_AFTER: Millis = 3_000;
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +44,7 @@ pub(super) struct Persister {
     writing: Option<(Ticket, Vec<Key>, usize)>,
     write_at: Millis,
     presence_at: Millis,
+    answered_at: Millis,
     max_bytes: usize,
 }
 
@@ -54,6 +56,7 @@ impl Default for Persister {
             writing: None,
             write_at: LONG_AGO,
             presence_at: LONG_AGO,
+            answered_at: LONG_AGO,
             max_bytes: MAX_BYTES,
         }
     }
@@ -90,7 +93,7 @@ impl Persister {
         attempt.origin.stamp = None;
         if let Some(setback) = &mut attempt.setback {
             // Whoever reloads a failing page expects it to try.
-            (setback.retry_at, setback.in_a_row) = (LONG_AGO, 0);
+            setback.in_a_row = 0;
         }
         Some(record)
     }
@@ -164,6 +167,7 @@ impl Persister {
                 Fault::Unavailable(cause) => format!("storage is unavailable ({cause})"),
             }),
         );
+        self.answered_at = cx.now();
         let Some((_, keys, bytes)) = self.writing.take_if(|(writing, ..)| *writing == ticket)
         else {
             return;
@@ -182,6 +186,16 @@ impl Persister {
         }
         keys.iter().for_each(|key| self.changed(cx.now(), key));
         self.write_at = self.write_at.max(cx.now() + THROTTLE);
+    }
+
+    /// A follower seldom uses storage, and would otherwise never learn that a fault has passed.
+    pub fn probe_if_faulty(&mut self, cx: &mut Context) {
+        if self.fault.is_some()
+            && cx.awaited.is_empty()
+            && cx.reached(self.answered_at + PROBE_EVERY)
+        {
+            cx.store(Transaction::Read(vec![Slot::Term]));
+        }
     }
 
     pub fn watch_for_block(&mut self, cx: &mut Context) {

@@ -14,9 +14,6 @@ use crate::{
 
 /// A browser allows as many connections to a host; more would spend their timeout in its queue.
 const MAX_FLIGHTS_PER_SOURCE: usize = 6;
-/// The longest pause after failures, unless the interval itself is longer.
-const MAX_BACKOFF: Millis = 30_000;
-const BACKOFF_JITTER: f64 = 0.2;
 /// Focus does not bring forward a poll that is this close anyway.
 const IMMINENT: Millis = 200;
 /// Tabs that reconnect within this time of each other share one request, even if it fails.
@@ -169,16 +166,11 @@ impl Poller {
         // Later than what it follows, even within one millisecond.
         let at = before.attempt.as_ref().map_or(came, |last| came.max(last.origin.at + 1));
         let origin = Origin { stamp, at };
-        let setback = decoded.as_ref().err().map(|failure| {
-            let in_a_row = before.setback().map_or(1, |last| last.in_a_row.saturating_add(1));
-            let doubled = pace.interval.min(MAX_BACKOFF) << (in_a_row - 1).min(20);
-            let backoff = cx.jittered(doubled.min(pace.interval.max(MAX_BACKOFF)), BACKOFF_JITTER);
-            Setback {
-                failure: failure.clone(),
-                in_a_row,
-                retry_at: now + backoff,
-                not_before: now + pause.unwrap_or(0),
-            }
+        let setback = decoded.as_ref().err().map(|failure| Setback {
+            failure: failure.clone(),
+            in_a_row: before.setback().map_or(1, |last| last.in_a_row.saturating_add(1)),
+            stretch: cx.rng.u8(80..=120),
+            not_before: now + pause.unwrap_or(0),
         });
         Some(Record {
             attempt: Some(Attempt { origin, anchor: flight.anchor, setback }),

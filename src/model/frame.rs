@@ -32,6 +32,17 @@ pub struct Column {
     pub cells: Vec<Value>,
 }
 
+impl Series {
+    /// Adds a sample, after a gap if it comes more than `longest_step` after the last.
+    pub fn push(&mut self, time: f64, value: Option<f64>, longest_step: f64) {
+        if let Some(last) = self.times.last().copied().filter(|last| time - last > longest_step) {
+            self.push((last + time) / 2.0, None, f64::INFINITY);
+        }
+        self.times.push(time);
+        self.values.push(value.unwrap_or(f64::NAN));
+    }
+}
+
 impl Frame {
     pub fn is_empty(&self) -> bool {
         self.series.is_empty() && self.table.rows() == 0

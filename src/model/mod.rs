@@ -35,4 +35,4 @@ pub use source::{Source, SourceKind};
 pub use style::{Mapping, Matcher, Shown, Style, Threshold};
 pub use timings::PresenceTimings;
 pub use unit::Unit;
-pub use value::Value;
+pub use value::{SortKey, Value};

@@ -1,6 +1,6 @@
 //! One cell of data.
 
-use std::{cmp::Ordering, fmt, rc::Rc};
+use std::{fmt, rc::Rc};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
@@ -26,21 +26,26 @@ impl Value {
         }
     }
 
-    /// Numbers by size, then text by alphabet, then missing values.
-    pub fn order(&self, other: &Self) -> Ordering {
-        let integer = |value: &Self| value.to_string().parse::<i128>().ok();
-        match (self.number(), other.number()) {
-            (Some(a), Some(b)) => a.total_cmp(&b).then_with(|| integer(self).cmp(&integer(other))),
-            (Some(_), None) => Ordering::Less,
-            (None, Some(_)) => Ordering::Greater,
-            (None, None) => {
-                let key = |value: &Self| {
-                    (*value == Self::Missing, value.to_string().to_ascii_lowercase())
-                };
-                key(self).cmp(&key(other))
+    /// Worked out once for each value, since sorting compares each many times.
+    pub fn sort_key(&self) -> SortKey {
+        match (self, self.number()) {
+            (Self::Text(text), Some(number)) => {
+                SortKey::Number(number, text.parse().unwrap_or(number as i128))
             }
+            (_, Some(number)) => SortKey::Number(number, number as i128),
+            (Self::Text(text), None) => SortKey::Text(text.to_ascii_lowercase()),
+            (_, None) => SortKey::Missing,
         }
     }
+}
+
+/// Numbers by size, then text by alphabet, then missing values.
+#[derive(PartialEq, PartialOrd)]
+pub enum SortKey {
+    /// The integer tells apart those that are too long for a float to.
+    Number(f64, i128),
+    Text(String),
+    Missing,
 }
 
 impl From<f64> for Value {
@@ -93,7 +98,7 @@ mod tests {
 
     fn sorted(json: &str) -> Vec<String> {
         let mut values = values(json);
-        values.sort_by(Value::order);
+        values.sort_by(|a, b| a.sort_key().partial_cmp(&b.sort_key()).unwrap());
         values.iter().map(Value::to_string).collect()
     }
 

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use super::{
     page::{ALL_CAPABILITIES, PageId, Profile},
     server::Mood,
+    storage::Health,
     world::World,
 };
 use crate::{
@@ -177,6 +178,30 @@ fn failures_back_off_across_a_handover() {
     for (gap, expected) in world.gaps()[healthy..][..7].iter().zip([1, 2, 4, 8, 16, 30, 30]) {
         assert!((expected * 800..expected * 1_200 + 50).contains(gap), "{:?}", world.gaps());
     }
+}
+
+#[test]
+fn a_query_that_comes_into_view_does_not_sit_out_a_background_backoff() {
+    let cadence = Cadence { background: Some(10 * MINUTE), ..Cadence::every(1_000) };
+    let mut world = with_tabs(1, Profile { visible: false, cadence, ..Profile::default() });
+    world.server.mood = Mood::Down;
+    world.run_for(30 * MINUTE);
+    world.server.mood = Mood::Good;
+    let visible = world.open(Profile::default());
+    world.run_for(36_500);
+    assert!(!world.is_stale(visible));
+}
+
+#[test]
+fn a_follower_learns_that_storage_works_again() {
+    let mut world = with_tabs(1, Profile::default());
+    world.storage.health = Health::Failing;
+    let follower = world.open(Profile::default());
+    world.run_for(1_000);
+    assert!(world.pages[follower].tab.leadership().storage_fault.is_some());
+    world.storage.health = Health::Good;
+    world.run_for(MINUTE);
+    assert_eq!(world.pages[follower].tab.leadership().storage_fault, None);
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use gloo::timers::future::TimeoutFuture;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
-use yew_hooks::{UseAsyncOptions, use_async_with_options, use_title};
+use yew_hooks::use_title;
 
 use super::{
     LeaderElection,
@@ -15,16 +17,27 @@ use super::{
     tabs::TabsPage,
     theme::ThemeProvider,
 };
-use crate::browser::Deployment;
+use crate::{browser::Deployment, config::Problem};
+
+const RETRY_EVERY: u32 = 10_000;
+
+/// Nobody stands by a wall screen to press the button.
+async fn load_until_usable(loaded: UseStateSetter<Option<Result<Rc<Deployment>, Problem>>>) {
+    loop {
+        match Deployment::load().await {
+            Ok(deployment) => return loaded.set(Some(Ok(deployment.into()))),
+            Err(problem) => loaded.set(Some(Err(problem))),
+        }
+        TimeoutFuture::new(RETRY_EVERY).await;
+    }
+}
 
 #[component]
 pub fn App() -> Html {
-    let loading = use_async_with_options(
-        async { Deployment::load().await.map(Rc::new) },
-        UseAsyncOptions::enable_auto(),
-    );
-    let page = match (&loading.data, &loading.error) {
-        (Some(deployment), _) => {
+    let loaded = use_state(|| None);
+    use_effect_with(loaded.setter(), |loaded| spawn_local(load_until_usable(loaded.clone())));
+    let page = match &*loaded {
+        Some(Ok(deployment)) => {
             let site = &deployment.config.site;
             html! {
                 <LeaderElection
@@ -37,14 +50,14 @@ pub fn App() -> Html {
                 </LeaderElection>
             }
         }
-        (None, Some(problem)) => html! {
+        Some(Err(problem)) => html! {
             <main class="splash">
                 <h1>{ "Lookout cannot use its config" }</h1>
                 { config_problems(std::slice::from_ref(problem)) }
-                <button class="button" onclick={reload}>{ "Try again" }</button>
+                <button class="button" onclick={reload}>{ "Try again now" }</button>
             </main>
         },
-        (None, None) => html! {},
+        None => html! {},
     };
     html! { <ThemeProvider>{ page }</ThemeProvider> }
 }

@@ -120,6 +120,7 @@ impl Tab {
             None => {}
         }
         self.upgrade_if_due();
+        self.persister.probe_if_faulty(&mut self.cx);
         // The leader does this too, but it may be the one whose timers are throttled.
         if rank == 0 && self.roster.someone_needs_waking(&mut self.cx) {
             self.heart.beat_now(&mut self.cx);
@@ -232,9 +233,13 @@ impl Tab {
     /// The tab that has the deployed version takes over from one that has not.
     fn upgrade_if_due(&mut self) {
         let own = &self.releases.own.version;
-        let leader_differs =
-            self.following.heard.as_ref().is_some_and(|heard| heard.status.version != *own);
-        if !leader_differs || self.releases.is_outdated() {
+        // A lease cannot unseat the holder of the lock, who would only take the lead back.
+        let can_unseat =
+            |leader: &Status| leader.mode != Mode::Locks || self.election.mode == Mode::Locks;
+        let leader = self.following.heard.as_ref().map(|heard| &heard.status);
+        if !leader.is_some_and(|leader| leader.version != *own && can_unseat(leader))
+            || self.releases.is_outdated()
+        {
             self.following.upgrade_at = None;
             return;
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{select, series};
+use super::{points::GAP_FACTOR, select, series};
 use crate::{
     model::{Millis, Selection, Series, sort_by},
     source::Poll,
@@ -79,27 +79,40 @@ impl History {
         self.traces.iter().map(|trace| trace.samples.len() * BYTES_PER_SAMPLE).sum()
     }
 
-    /// Gives a reading its past, with a gap wherever a poll is missing.
+    /// Gives a reading its past.
     pub fn fill(&self, selection: &Selection, series: &mut Series) {
         let of = identify(selection);
         let trace = self.traces.iter().find(|trace| trace.name == series.name && trace.of == of);
-        let past = trace.into_iter().flat_map(|trace| &trace.samples);
+        self.draw(trace.map_or(&[], |trace| &trace.samples), series);
+    }
+
+    /// The series that `present` no longer has, for as long as their past is in view.
+    pub fn departed(&self, selection: &Selection, present: &[Series]) -> Vec<Series> {
+        let of = identify(selection);
+        let is_gone = |trace: &&Trace| {
+            trace.of == of && present.iter().all(|series| series.name != trace.name)
+        };
+        let departed = self.traces.iter().filter(is_gone).map(|trace| {
+            let mut series = Series { name: trace.name.clone(), ..Series::default() };
+            self.draw(&trace.samples, &mut series);
+            series
+        });
+        departed.filter(|series| series.times.len() > 1).collect()
+    }
+
+    /// Leaves a gap wherever a poll is missing. The view is as long as a full history at today's
+    /// pace, so that yesterday's samples do not squeeze today's into a corner.
+    fn draw(&self, past: &[Sample], series: &mut Series) {
+        let view = past.last().map_or(0, |last| last.1.saturating_mul(MAX_SAMPLES as Millis));
+        let earliest = self.until.saturating_sub(view);
         // Stands in until the leader has sampled this selection as well.
         let now = Sample(self.until, 0, series.current.number());
-        let mut previous: Option<Sample> = None;
-        for &sample @ Sample(at, interval, value) in past.chain([&now]) {
-            if let Some(Sample(before, interval_before, _)) = previous {
-                if at <= before {
-                    continue;
-                }
-                if at as f64 - before as f64 > 1.8 * interval.max(interval_before) as f64 {
-                    series.times.push((before as f64 + at as f64) / 2.0);
-                    series.values.push(f64::NAN);
-                }
+        let mut interval_before = 0;
+        for &Sample(at, interval, value) in past.iter().chain([&now]) {
+            if at >= earliest && series.times.last().is_none_or(|last| at as f64 > *last) {
+                series.push(at as f64, value, GAP_FACTOR * interval.max(interval_before) as f64);
+                interval_before = interval;
             }
-            series.times.push(at as f64);
-            series.values.push(value.unwrap_or(f64::NAN));
-            previous = Some(sample);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Any endpoint that answers with JSON.
 
 mod history;
+mod points;
 mod series;
 mod table;
 
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{Failure, Poll};
-use crate::model::{Frame, Selection};
+use crate::model::{Frame, Selection, Series, Value};
 use history::History;
 
 /// The latest reply of an endpoint, and the past of the numbers that panels follow in it.
@@ -81,6 +82,32 @@ impl Document {
         Ok(frame)
     }
 
+    /// [`Self::series`], and the past of those that have left the reply.
+    pub fn series_over_time(&self, selection: &Selection) -> Result<Frame, NoMatch> {
+        let mut frame = self.series(selection)?;
+        frame.series.extend(self.history.departed(selection, &frame.series));
+        frame.series.truncate(series::MAX_SERIES);
+        Ok(frame)
+    }
+
+    /// [`Self::series`], but a plain list of values is one series, to be summed or averaged.
+    pub fn series_to_reduce(&self, selection: &Selection) -> Result<Frame, NoMatch> {
+        let items: Vec<&Json> = match select(self.json(), selection)? {
+            Found::One(_, json) => json.as_array().into_iter().flatten().collect(),
+            Found::Many(items) => {
+                items.iter().filter(|(name, _)| is_position(name)).map(|(_, json)| *json).collect()
+            }
+        };
+        if items.is_empty() || items.iter().any(|item| item.is_array() || item.is_object()) {
+            return self.series(selection);
+        }
+        let mut series = Series::default();
+        for (position, item) in items.into_iter().enumerate() {
+            series.push(position as f64, Value::from(item).number(), f64::INFINITY);
+        }
+        Ok(Frame { series: vec![series], ..Frame::default() })
+    }
+
     pub fn table(&self, selection: &Selection) -> Result<Frame, NoMatch> {
         Ok(table::read(&select(self.json(), selection)?))
     }
@@ -90,6 +117,11 @@ impl Document {
 enum Found<'a> {
     One(String, &'a Json),
     Many(Vec<(String, &'a Json)>),
+}
+
+/// Whether a name in [`Found::Many`] is made of list indices alone.
+fn is_position(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ')
 }
 
 fn select<'a>(json: &'a Json, selection: &Selection) -> Result<Found<'a>, NoMatch> {
@@ -102,15 +134,18 @@ fn select<'a>(json: &'a Json, selection: &Selection) -> Result<Found<'a>, NoMatc
     if selection.select.is_singular() {
         return Ok(Found::One(reference.last().cloned().unwrap_or_default(), first.node()));
     }
-    // Judged by the ends alone, so that a long list costs no second pass.
+    // A step that the selector spells out tells nothing, unless it spells several.
+    let spelled: Vec<&str> =
+        selection.select.text().split(['.', '[', ']', '\'', '"', ',']).collect();
     let last = steps(nodes.len() - 1);
-    let varies = |depth: usize| nodes.len() > 1 && reference.get(depth) != last.get(depth);
+    let is_telling = |(depth, step): &(usize, &String)| {
+        let differs = |other: &[String]| other.get(*depth) != Some(step);
+        differs(&reference) || differs(&last) || !spelled.contains(&step.as_str())
+    };
     let named = nodes.iter().enumerate().map(|(index, node)| {
         let steps = steps(index);
-        let telling = steps.iter().enumerate();
-        let telling =
-            telling.filter(|(depth, step)| varies(*depth) || reference.get(*depth) != Some(step));
-        let telling: Vec<&str> = telling.map(|(_, step)| step.as_str()).collect();
+        let telling: Vec<&str> =
+            steps.iter().enumerate().filter(is_telling).map(|(_, step)| step.as_str()).collect();
         let name = if telling.is_empty() {
             steps.last().cloned().unwrap_or_default()
         } else {

@@ -2,10 +2,13 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::Found;
-use crate::model::{Frame, Millis, Selection, Series, Value, parse_instant, sort_by};
+use super::{
+    Found, is_position,
+    points::{self, Points},
+};
+use crate::model::{Frame, Selection, Series, Value, parse_instant};
 
-const MAX_SERIES: usize = 100;
+pub(super) const MAX_SERIES: usize = 100;
 /// How far below the selected value numbers are looked for.
 const MAX_DEPTH: usize = 3;
 /// A field is a time by its name, never by the size of its number.
@@ -60,7 +63,7 @@ impl Reader<'_> {
         let prefix = if depth == 0 { "" } else { name };
         for (position, item) in items {
             // A key says more than any field would; an index says less.
-            let is_index = position.parse::<usize>().is_ok();
+            let is_index = is_position(position);
             let label = item.as_object().and_then(|record| self.label_of(record, is_index));
             self.any(&joined(prefix, &label.unwrap_or_else(|| position.clone())), item, depth + 1);
         }
@@ -85,7 +88,7 @@ impl Reader<'_> {
     }
 
     fn points(&mut self, name: &str, items: &[(String, &Json)]) {
-        let mut points = Vec::<(String, Vec<(Millis, &Json)>)>::new();
+        let mut points = Vec::<(String, Points)>::new();
         let mut has_more = false;
         let mut untimed = Vec::new();
         for (_, item) in items {
@@ -111,22 +114,8 @@ impl Reader<'_> {
                 "{count} points are left out: \"{example}\" is not a time such as 2026-01-31T12:00:00Z."
             ));
         }
-        for (name, mut points) in points {
-            let count = points.len();
-            sort_by(&mut points, |a, b| a.0.cmp(&b.0));
-            points.dedup_by_key(|(at, _)| *at);
-            if points.len() < count {
-                self.frame.notes.push(
-                    "Some points share a time; set \"label\" to tell their series apart.".into(),
-                );
-            }
-            let number = |json: &Json| Value::from(json).number().unwrap_or(f64::NAN);
-            self.push(Series {
-                name,
-                current: points.last().map(|(_, json)| (*json).into()).unwrap_or_default(),
-                times: points.iter().map(|(at, _)| *at as f64).collect(),
-                values: points.iter().map(|(_, json)| number(json)).collect(),
-            });
+        for series in points::into_series(points, &mut self.frame.notes) {
+            self.push(series);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::Found;
+use super::{Found, is_position};
 use crate::model::{Column, Frame, Table, Value};
 
 const MAX_ROWS: usize = 50_000;
@@ -15,11 +15,10 @@ pub(super) fn read(found: &Found) -> Frame {
             record.iter().map(|(key, item)| (Some(key.as_str()), item)).collect()
         }
         Found::One(_, scalar) => vec![(None, scalar)],
-        Found::Many(items) => {
-            let is_key = |name: &&str| !name.split(' ').all(|step| step.parse::<usize>().is_ok());
-            let name = |name| Some(name).filter(is_key).filter(|_| items.len() > 1);
-            items.iter().map(|(position, item)| (name(position.as_str()), *item)).collect()
-        }
+        Found::Many(items) => items
+            .iter()
+            .map(|(name, item)| (Some(name.as_str()).filter(|name| !is_position(name)), *item))
+            .collect(),
     };
     let mut notes = Vec::new();
     if rows.len() > MAX_ROWS {

@@ -66,6 +66,8 @@ fn common_shapes_become_named_readings() {
         (r#"{"status": "ok"}"#, "$", &["status=ok"]),
         (r#"{"eu": {"up": 1}, "us": {"up": 0}}"#, "$.*.up", &["eu=1", "us=0"]),
         (r#"{"eu": {"up": 1}, "us": {"up": 0}}"#, "$", &["eu=1", "us=0"]),
+        (r#"{"us": {"up": 0}}"#, "$.*.up", &["us=0"]),
+        (r#"{"a": 1, "b": 2, "c": 3}"#, "$['a','b']", &["a=1", "b=2"]),
         (r#"[{"name": "a", "n": "1"}, {"name": "a", "n": 2}]"#, "$", &["a=1", "a (2)=2"]),
         (r#"[{"name": "a", "n": 1, "m": 2}]"#, "$[*]", &["a n=1", "a m=2"]),
     ] {
@@ -99,6 +101,54 @@ fn nulls_among_points_are_neither_zero_nor_a_last_value() {
     assert_eq!(Reducer::Mean.apply(series), 4.0.into());
     let series = &frame("[[1, null], [2, null]]", &selecting("$")).series[0];
     assert_eq!(Reducer::Last.apply(series), Value::Missing);
+}
+
+#[test]
+fn a_plain_list_is_reduced_as_a_whole() {
+    for (body, select) in
+        [(r#"[8, "", null, 0]"#, "$"), (r#"[{"n": 8}, {"n": null}, {"n": 0}]"#, "$[*].n")]
+    {
+        let frame = polled(body, 0, 1_000).series_to_reduce(&selecting(select)).unwrap();
+        assert_eq!(Reducer::Mean.apply(&frame.series[0]), 4.0.into());
+    }
+}
+
+#[test]
+fn missing_points_make_a_gap_unless_the_series_keeps_no_pace() {
+    let chart = |body| drawn(&frame(body, &selecting("$")).series[0]);
+    assert_eq!(chart("[[0, 1], [60, 2], [300, 3]]"), [Some(1.0), Some(2.0), None, Some(3.0)]);
+    assert_eq!(chart("[[0, 1], [5, 1], [25, 1], [90, 1], [400, 1]]"), [Some(1.0); 5]);
+}
+
+#[test]
+fn a_series_that_has_ended_has_no_current_value() {
+    let selection = Selection { label: Some("id".into()), ..selecting("$") };
+    let point = |id, t| format!(r#"{{"id": "{id}", "t": {t}, "value": 7}}"#);
+    let points = [point("a", 0), point("a", 60), point("b", 1200), point("b", 1260)];
+    assert_eq!(readings(&format!("[{}]", points.join(",")), &selection), ["a=", "b=7"]);
+}
+
+#[test]
+fn many_series_at_times_of_their_own_are_cut_to_what_a_chart_can_hold() {
+    let point = |t| format!(r#"{{"id": "host {}", "t": {t}, "value": 1}}"#, t % 100);
+    let body = format!("[{}]", (0..12_000).map(point).collect::<Vec<_>>().join(","));
+    let frame = frame(&body, &Selection { label: Some("id".into()), ..selecting("$") });
+    assert!(frame.notes[0].starts_with("The oldest 2000 times"), "{:?}", frame.notes);
+    assert_eq!(frame.series[0].times[0], 2_000_000.0);
+}
+
+#[test]
+fn history_from_long_ago_is_out_of_view() {
+    assert_eq!(chart(&history([(1, 1), (90_000, 1), (90_001, 1)])), [90_000.0, 90_001.0].map(Some));
+}
+
+#[test]
+fn a_series_that_leaves_the_reply_keeps_its_past_in_a_chart() {
+    let both = polled(r#"{"n": {"a": 1, "b": 2}}"#, 1_000, 1_000);
+    let document = polled(r#"{"n": {"a": 1}}"#, 2_000, 1_000).upon(&both);
+    let departed = &document.series_over_time(&selecting("$.n")).unwrap().series[1];
+    assert_eq!((departed.name.as_str(), &departed.current), ("b", &Value::Missing));
+    assert_eq!(drawn(departed), [Some(2.0), None]);
 }
 
 #[test]

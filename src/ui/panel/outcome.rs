@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::{
     coord::{QueryState, Want},
-    model::{Cadence, Content, Frame, Millis, PanelKind, Target, Unavailable, keyword},
+    model::{Cadence, Content, Frame, Millis, PanelKind, Reducer, Target, Unavailable, keyword},
     source::{Data, Query, json::NoMatch},
 };
 
@@ -84,7 +84,7 @@ impl Outcome {
         let updated_at = results.iter().filter_map(|result| result.fetched_at).min();
         let is_stale = has_failed || results.iter().any(|result| result.stale);
         if !frame.is_empty() {
-            let state = if is_stale { State::Stale } else { State::Fresh };
+            let state = if is_stale || has_lost_field { State::Stale } else { State::Fresh };
             return Self { state, frame: Some(frame.into()), updated_at, messages };
         }
         if has_lost_field && previous.frame.is_some() {
@@ -106,10 +106,12 @@ impl Outcome {
 
 fn read(content: &Content, target: &Target, data: &Data) -> Result<Frame, NoMatch> {
     let Data::Json(document) = data;
-    if content.kind == PanelKind::Table {
-        return document.table(&target.selection);
-    }
-    let mut frame = document.series(&target.selection)?;
+    let mut frame = match content.kind {
+        PanelKind::Table => document.table(&target.selection),
+        PanelKind::TimeSeries => document.series_over_time(&target.selection),
+        _ if content.reducer != Reducer::Last => document.series_to_reduce(&target.selection),
+        _ => document.series(&target.selection),
+    }?;
     if let Some(legend) = &target.legend {
         frame
             .series

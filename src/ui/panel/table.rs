@@ -1,9 +1,11 @@
 //! Rows that sort by any column.
 
+use std::cmp::Ordering;
+
 use yew::prelude::*;
 
 use super::{ViewProps, reading::tone};
-use crate::model::{Column, Sort, Style, Table, Value, sorted_indices};
+use crate::model::{Column, Sort, SortKey, Style, Table, Value, sorted_indices};
 
 /// Rows are put in the page this many at a time, after sorting.
 const PAGE: usize = 200;
@@ -66,8 +68,11 @@ fn order(table: &Table, sort: Option<&Sort>) -> Vec<usize> {
     let Some((sort, Column { cells, .. })) = sort.zip(sort.and_then(sorted_by)) else {
         return (0..table.rows()).collect();
     };
-    sorted_indices(cells.len(), &|a, b| match (&cells[a], &cells[b]) {
-        (a, b) if sort.descending && *a != Value::Missing && *b != Value::Missing => b.order(a),
-        (a, b) => a.order(b),
+    let keys: Vec<SortKey> = cells.iter().map(Value::sort_key).collect();
+    sorted_indices(keys.len(), &|a, b| {
+        let (a, b) = (&keys[a], &keys[b]);
+        let ascending = a.partial_cmp(b).unwrap_or(Ordering::Equal);
+        let is_reversed = sort.descending && *a != SortKey::Missing && *b != SortKey::Missing;
+        if is_reversed { ascending.reverse() } else { ascending }
     })
 }
