@@ -26,6 +26,17 @@ test("a config that cannot be used names the file, the place and the cause", asy
   }
 });
 
+test("a config that could not be loaded is tried again, with nobody there", async (t) => {
+  const site = await stage(t);
+  site.server.route("/dashboard.json", status(502));
+  const tab = await site.openTab();
+  await tab.shows("[data-config-error]", /502/);
+
+  site.server.configure(config());
+
+  await tab.panel("orders").shows({ state: "fresh" });
+});
+
 test("a faulty panel is reported, and the others work", async (t) => {
   const panels = [
     stat("orders"),

@@ -20,6 +20,8 @@ async function untilAllFresh(tab, landmark) {
   for (const row of await tab.page.$$(collapsed)) await row.click();
   await tab.showsCount(collapsed, 0);
   await tab.showsCount('[data-panel]:not([data-state="fresh"])', 0);
+  // Opening a row may have scrolled the toolbar under the header.
+  await tab.evaluate(() => scrollTo(0, 0));
 }
 
 test("in the demo all panels are live, and more tabs bring no more traffic", async (t) => {

@@ -19,8 +19,9 @@ test("a plain number becomes a chart, which a new tab gets whole and a handover 
   await leader.panel("orders").shows({ sparkline: true });
 
   const follower = await site.openWindow();
-  const joined = await follower.panel("chart").shows({ points: atLeast(1) });
-  assert.ok(joined.points >= 5, `a new tab starts with ${joined.points} points`);
+  // Only the poll in flight may be missing; a tab that began anew would stay five behind.
+  const isWhole = (points) => points >= site.polls().length - 1;
+  const joined = await follower.panel("chart").shows({ points: isWhole });
 
   await leader.close();
   await follower.reports({ role: "leader" });

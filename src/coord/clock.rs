@@ -13,6 +13,8 @@ const JUMP: Millis = 1_000;
 const STALL: Millis = 1_000;
 /// A message takes no longer to reach a running tab; more means that wall clocks disagree.
 const LONGEST_TRANSIT: Millis = 500;
+/// For this long after a stall, a message may be as old as it says.
+const BACKLOG: Millis = 3_000;
 
 /// Earlier than anything, and safe to add to.
 pub(super) const LONG_AGO: Millis = -Duration::MAX.0;
@@ -36,13 +38,12 @@ pub struct Reading {
 pub(super) struct Clock {
     last: Now,
     steady: Millis,
-    /// When the latest stall began and ended.
-    stall: (Millis, Millis),
+    stall_ended: Millis,
 }
 
 impl Clock {
     pub fn new(now: Now) -> Self {
-        Self { last: now, steady: 0, stall: (LONG_AGO, LONG_AGO) }
+        Self { last: now, steady: 0, stall_ended: LONG_AGO }
     }
 
     /// Returns how long the tab overslept `deadline`, if that makes a stall.
@@ -54,7 +55,7 @@ impl Clock {
         self.last = now;
         let overslept = self.steady.saturating_sub(deadline.max(before));
         (overslept > STALL).then(|| {
-            self.stall = (before, self.steady);
+            self.stall_ended = self.steady;
             overslept
         })
     }
@@ -73,10 +74,8 @@ impl Clock {
 
     /// What to add to the times in a message that was `sent` then.
     pub fn shift_for_message(&self, sent: Reading) -> Millis {
-        let (began, ended) = self.stall;
-        let queued_since = if self.steady - ended <= STALL { began } else { self.steady };
-        let transit = self.wall().saturating_sub(sent.wall);
-        let is_plausible = (0..=self.steady - queued_since + LONGEST_TRANSIT).contains(&transit);
+        let transit = self.wall().saturating_sub(sent.wall).max(0);
+        let is_plausible = transit <= LONGEST_TRANSIT || self.steady - self.stall_ended <= BACKLOG;
         self.shift(sent, if is_plausible { transit } else { 0 })
     }
 

@@ -26,9 +26,7 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Offline => f.write_str("Cannot reach the server: this browser is offline."),
-            Self::Unreachable => {
-                f.write_str("Cannot reach the server, or it redirects to a log-in elsewhere.")
-            }
+            Self::Unreachable => f.write_str("Cannot reach the server, or it redirects elsewhere."),
             Self::Cors => f.write_str(
                 "The server is up, but does not let this page read it (CORS). \
                  Allow this origin there, or serve both from one host.",

@@ -75,7 +75,9 @@ pub(super) struct Election {
     pub leader: Option<TabId>,
     /// The highest epoch that this tab has heard of.
     pub epoch: Epoch,
-    /// An epoch whose leader is known to have gone.
+    /// The last term that this tab held or followed.
+    latest: Option<Term>,
+    /// An epoch that no tab may lead in any more.
     resigned: Epoch,
     /// What it will be called if this tab's bid succeeds.
     bid: Accession,
@@ -104,6 +106,7 @@ impl Election {
             office: None,
             leader: None,
             epoch: 0,
+            latest: None,
             resigned: 0,
             bid: Accession::Vacancy,
             lock: None,
@@ -179,15 +182,17 @@ impl Election {
             return false;
         }
         self.epoch = epoch;
-        if self.office.is_some() {
-            // Two leaders at one epoch must both look higher.
-            self.epoch +=
-                u64::from(self.office.as_ref().is_some_and(|office| office.epoch == epoch));
-            self.check(cx);
-            return false;
+        // Two tabs can take one epoch when storage fails or is cleared. Their results would have
+        // no order, so the epoch is given up, and the one that really leads takes the next.
+        if self.latest.is_some_and(|term| term.epoch == epoch && term.holder != tab) {
+            (self.resigned, self.leader) = (epoch, None);
+            self.epoch += u64::from(self.office.is_some());
+        } else if self.office.is_none() {
+            (self.latest, self.leader) = (Some(Term { epoch, holder: tab }), Some(tab));
+            return true;
         }
-        self.leader = Some(tab);
-        true
+        self.check(cx);
+        false
     }
 
     pub fn hear_epoch(&mut self, cx: &mut Context, epoch: Epoch) {
@@ -285,6 +290,7 @@ impl Election {
         }
         self.office = Some(Office { epoch, accession, committed: false, checking: None });
         self.epoch = self.epoch.max(epoch);
+        self.latest = Some(Term { epoch, holder: cx.me });
         self.leader = None;
         self.bid = Accession::Vacancy;
     }
@@ -297,6 +303,10 @@ impl Election {
             .as_ref()
             .and_then(|office| office.checking)
             .filter(|_| self.mode == Mode::Locks);
+        if self.office.is_none() && epoch == self.epoch {
+            // Another tab was heard using it while the claim was under way.
+            self.epoch += 1;
+        }
         let is_overtaken = epoch < self.epoch;
         if is_overtaken && self.office.is_some() && self.mode == Mode::Locks {
             return;

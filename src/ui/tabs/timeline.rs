@@ -28,13 +28,13 @@ pub fn view(reigns: &[Reign], me: TabId) -> Html {
 
 fn reason(before: Option<&Reign>, reign: &Reign) -> &'static str {
     match (reign.accession, before.map(|before| before.departure)) {
-        (Accession::Stall, _) => "Took over: the leader stalled and did not answer.",
-        (Accession::Upgrade, _) => "Took over: the leader had an outdated build or config.",
+        (Accession::Stall, _) => "Took over: the last leader stalled and did not answer.",
+        (Accession::Upgrade, _) => "Took over: the last leader had an outdated build or config.",
         (_, None) => "No other tab was leading.",
-        (_, Some(Some(Departure::Closed))) => "The leader closed, reloaded or navigated away.",
-        (_, Some(Some(Departure::Frozen))) => "The leader was frozen by the browser.",
-        (_, Some(Some(Departure::SteppedDown))) => "The leader stepped down.",
-        (_, Some(Some(Departure::Replaced))) => "The leader lost its lock or lease.",
-        (_, Some(None)) => "The leader vanished without a goodbye, as in a crash.",
+        (_, Some(Some(Departure::Closed))) => "The last leader closed, reloaded or navigated away.",
+        (_, Some(Some(Departure::Frozen))) => "The last leader was frozen by the browser.",
+        (_, Some(Some(Departure::SteppedDown))) => "The last leader stepped down.",
+        (_, Some(Some(Departure::Replaced))) => "The last leader lost its lock or lease.",
+        (_, Some(None)) => "The last leader vanished without a goodbye, as in a crash.",
     }
 }

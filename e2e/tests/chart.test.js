@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { config, panel } from "../support/configs.js";
+import { json } from "../support/replies.js";
+import { stage } from "../support/stage.js";
+import { untilMatches } from "../support/until.js";
+
+const START = Date.UTC(2026, 0, 1);
+const everyMinute = (rows) => rows.map((row, index) => ({ time: START + index * 60_000, ...row }));
+
+/** Keeps the labels of the value axis, which exist only on the canvas, as last drawn. */
+const recordingAxis = (tab) =>
+  tab.page.evaluateOnNewDocument(() => {
+    const { clearRect, fillText } = CanvasRenderingContext2D.prototype;
+    CanvasRenderingContext2D.prototype.clearRect = function (...area) {
+      window.axis = [];
+      clearRect.apply(this, area);
+    };
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+      if (this.textAlign === "right") window.axis.push(text);
+      fillText.call(this, text, ...place);
+    };
+  });
+
+async function charting(t, rows, options) {
+  const site = await stage(t, config({ panels: [panel("timeseries", "chart", options)] }));
+  site.answer("chart", json(everyMinute(rows)));
+  const tab = await site.openTab({ prepare: [recordingAxis] });
+  await tab.panel("chart").shows({ state: "fresh", points: (points) => points > 0 });
+  return tab;
+}
+
+function axis(tab, accepts) {
+  const drawn = (labels) => labels?.length > 1 && accepts(labels);
+  return untilMatches(() => tab.evaluate(() => window.axis), drawn, { what: "the value axis" });
+}
+
+const reaches = (least, most) => (labels) => Number(labels.at(-1)) >= least && Number(labels.at(-1)) <= most;
+
+test("the axis is labelled in the panel's unit, and no two labels are alike", async (t) => {
+  const tab = await charting(t, [{ a: 95 }, { a: 115 }, { a: 135 }], { unit: "s", decimals: 0 });
+
+  const labels = await axis(tab, (labels) => labels.every((label) => label.endsWith(" min")));
+
+  assert.equal(new Set(labels).size, labels.length);
+});
+
+test("the axis spans the finite values", async (t) => {
+  const tab = await charting(t, [{ a: "+Inf" }, { a: 1 }, { a: 3 }, { a: "-Inf" }]);
+
+  await axis(tab, reaches(3, 4));
+});
+
+test("a stack reaches the sum, and a click on the legend leaves one series", async (t) => {
+  const row = { a: 10, b: 10, c: 10 };
+  const tab = await charting(t, [row, row], { stack: true });
+  await axis(tab, reaches(30, 35));
+
+  await tab.click('[data-series="b"]');
+  await tab.panel("chart").shows({ points: 2 });
+  await axis(tab, reaches(10, 12));
+
+  await tab.click('[data-series="b"]');
+  await tab.panel("chart").shows({ points: 6 });
+});
+
+test("the tooltip shows the values under the pointer, and goes when it leaves", async (t) => {
+  const tab = await charting(t, [{ a: 1024 }, { a: 2048 }, { a: 3072 }], { unit: "bytes" });
+
+  await tab.page.hover(".u-over");
+  await tab.shows(".tooltip li", /a\s*2 KiB/);
+
+  await tab.page.mouse.move(0, 0);
+  await tab.showsCount(".tooltip", 0);
+});
