@@ -20,7 +20,7 @@ const UNREALISTIC_DEFAULTS = [
  * Starts a headless Chromium that can reach nothing but loopback.
  *
  * - `profile`: a folder that keeps storage from one launch to the next.
- * - `intensiveThrottling`: hidden tabs drop to one timer a minute after a second, not minutes.
+ * - `intensiveThrottling`: hidden tabs drop to one timer a minute within a minute, not five.
  */
 export async function launchBrowser({ profile, intensiveThrottling = false } = {}) {
   const args = [

@@ -52,8 +52,8 @@ test("the axis spans the finite values", async (t) => {
 });
 
 test("a stack reaches the sum, and a click on the legend leaves one series", async (t) => {
-  const row = { a: 10, b: 10, c: 10 };
-  const tab = await charting(t, [row, row], { stack: true });
+  const rows = [5, 10].map((value) => ({ a: value, b: value, c: value }));
+  const tab = await charting(t, rows, { stack: true });
   await axis(tab, reaches(30, 35));
 
   await tab.click('[data-series="b"]');
