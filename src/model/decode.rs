@@ -1,7 +1,7 @@
 //! Reads parsed JSON into typed values, and names the place of whatever does not fit.
 //!
 //! It hands a struct its fields as a sequence, so the half of each derived `Deserialize` that
-//! matches keys is never compiled in, which keeps about 45 KB out of the gzipped download. It also
+//! matches keys is never compiled in, which keeps the download small. It also
 //! sees which keys a struct knows, and so can report those that it does not.
 
 use std::{cell::RefCell, fmt};
