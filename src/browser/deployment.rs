@@ -62,7 +62,7 @@ fn assets() -> Vec<String> {
 }
 
 async fn get(file: &str) -> Result<String, Failure> {
-    let request = Request { url: resolve_url(file).map_err(|_| Failure::Unreachable)? };
+    let request = Request::get(resolve_url(file).map_err(|_| Failure::Unreachable)?);
     let signal = AbortSignal::timeout_with_u32(Source::DEFAULT_TIMEOUT as u32);
     let response = fetch::send(&request, MAX_BYTES, Some(&signal)).await?;
     if response.is_success() { Ok(response.body) } else { Err(Failure::Status(response.status)) }

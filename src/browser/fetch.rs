@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, ReadableStreamDefaultReader, ReadableStreamReadResult, Url};
 
-use crate::source::{Failure, Request, Response};
+use crate::source::{self, Failure, Request, Response};
 
 pub(super) async fn send(
     request: &Request,
@@ -15,9 +15,18 @@ pub(super) async fn send(
     signal: Option<&AbortSignal>,
 ) -> Result<Response, Failure> {
     // Never from the browser's cache unchecked, and never queued behind its lock on an address.
-    let prepared =
-        http::Request::new(&request.url).cache(RequestCache::NoStore).abort_signal(signal);
-    let Ok(response) = prepared.header("Accept", "application/json, */*;q=0.1").send().await else {
+    let mut prepared = http::Request::new(&request.url)
+        .method(method(request.method))
+        .cache(RequestCache::NoStore)
+        .abort_signal(signal)
+        .header("Accept", "application/json, */*;q=0.1");
+    for (name, value) in &request.headers {
+        prepared = prepared.header(name, value);
+    }
+    if let Some(body) = &request.body {
+        prepared = prepared.body(body);
+    }
+    let Ok(response) = prepared.send().await else {
         return Err(diagnose(&request.url, signal).await);
     };
     Ok(Response {
@@ -25,6 +34,16 @@ pub(super) async fn send(
         retry_after: response.headers().get("Retry-After"),
         body: read_text(&response, max_bytes).await?,
     })
+}
+
+fn method(method: source::Method) -> Method {
+    match method {
+        source::Method::Get => Method::GET,
+        source::Method::Post => Method::POST,
+        source::Method::Put => Method::PUT,
+        source::Method::Patch => Method::PATCH,
+        source::Method::Delete => Method::DELETE,
+    }
 }
 
 async fn read_text(response: &http::Response, max_bytes: usize) -> Result<String, Failure> {

@@ -84,7 +84,7 @@ fn source(
     if timeout == 0 {
         return Err(Problem::error(format!("{place}.timeout"), "no reply can come in no time"));
     }
-    Ok(kind.map(|kind| Source { id: id.into(), kind, url, timeout }))
+    Ok(kind.map(|kind| Source { timeout, ..Source::new(kind, id, &url) }))
 }
 
 fn presence(written: file::Presence) -> Result<PresenceTimings, Problem> {

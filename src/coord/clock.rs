@@ -18,6 +18,8 @@ const BACKLOG: Millis = 3_000;
 
 /// Earlier than anything, and safe to add to.
 pub(super) const LONG_AGO: Millis = -Duration::MAX.0;
+/// Later than anything, and safe to add to.
+pub(super) const FAR_OFF: Millis = 2 * Duration::MAX.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Now {

@@ -17,11 +17,13 @@ pub struct Want {
     pub cadence: Cadence,
     /// The parts of the reply to keep a history of.
     pub track: Vec<Selection>,
+    /// It is about to scroll into view, and lets what is in view go first.
+    pub off_screen: bool,
 }
 
 impl Want {
     pub fn new(query: Query, cadence: Cadence) -> Self {
-        Self { query, cadence, track: Vec::new() }
+        Self { query, cadence, track: Vec::new(), off_screen: false }
     }
 
     /// Widens this want to cover another of the same query.
@@ -32,6 +34,7 @@ impl Want {
             background: own.background.into_iter().chain(more.background).min(),
             stale_time: own.stale_time.min(more.stale_time),
         };
+        self.off_screen &= other.off_screen;
         for selection in &other.track {
             if !self.track.contains(selection) {
                 self.track.push(selection.clone());

@@ -4,7 +4,11 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Epoch, clock::LONG_AGO, demand::Pace};
+use super::{
+    Epoch,
+    clock::{FAR_OFF, LONG_AGO},
+    demand::Pace,
+};
 use crate::{
     model::{Duration, Map, Millis},
     source::{Data, Failure, Key},
@@ -76,6 +80,10 @@ pub struct Reply {
     pub origin: Origin,
     /// By the wall clock.
     pub fetched_at: Millis,
+    /// How long the server needed.
+    pub took: Millis,
+    /// It is about the past, so it does not age.
+    pub is_final: bool,
     pub data: Rc<Data>,
 }
 
@@ -103,6 +111,14 @@ impl Record {
         self.attempt.as_ref()?.setback.as_ref()
     }
 
+    pub fn lacks_a_piece(&self) -> bool {
+        self.reply.as_ref().is_some_and(|reply| !reply.data.is_whole())
+    }
+
+    pub fn is_final(&self) -> bool {
+        self.reply.as_ref().is_some_and(|reply| reply.is_final)
+    }
+
     pub fn mark(&mut self, mark: Mark) {
         if !self.settled.contains(&mark) {
             remember(&mut self.marks, mark);
@@ -118,6 +134,8 @@ impl Record {
             (Some(attempt), Some(setback)) => {
                 setback.not_before.max(attempt.origin.at + setback.pause(pace.interval))
             }
+            _ if self.lacks_a_piece() => LONG_AGO,
+            _ if self.is_final() => FAR_OFF,
             (Some(attempt), None) => attempt.anchor + pace.interval,
         }
     }
@@ -163,8 +181,9 @@ impl Record {
         let is_current = is_newer || (other.stamp().is_some() && other.stamp() == self.stamp());
         self.reply = match (other.reply, self.reply.take()) {
             (Some(theirs), Some(own)) => {
+                // Of two copies of one result, the one that comes later may be the whole of it.
                 let (newer, older) =
-                    if theirs.origin.is_after(own.origin) { (theirs, own) } else { (own, theirs) };
+                    if own.origin.is_after(theirs.origin) { (own, theirs) } else { (theirs, own) };
                 Some(Reply { data: newer.data.upon(&older.data).into(), ..newer })
             }
             (theirs, own) => theirs.or(own),

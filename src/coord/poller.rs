@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     model::{Map, Millis, Source, SourceKind, sort_by},
-    source::{Data, Failure, Key, Poll, Response},
+    source::{Data, Expected, Failure, Key, Occasion, Poll, Response},
 };
 
 /// A browser allows as many connections to a host; more would spend their timeout in its queue.
@@ -30,6 +30,7 @@ pub(super) struct Flight {
     slept: Millis,
     /// The invalidations that came before it.
     settles: Vec<Mark>,
+    expected: Expected,
 }
 
 #[derive(Default)]
@@ -63,7 +64,10 @@ impl Poller {
     pub fn revalidate(&mut self, now: Millis, key: &Key, record: &Record, stale_time: Millis) {
         let Some(job) = self.jobs.get(key) else { return };
         let is_fresh = record.setback().is_none()
-            && record.reply.as_ref().is_some_and(|reply| now - reply.origin.at <= stale_time);
+            && record
+                .reply
+                .as_ref()
+                .is_some_and(|reply| reply.is_final || now - reply.origin.at <= stale_time);
         let is_coming = self.flights.contains_key(key)
             || (1..=IMMINENT).contains(&(record.due(job.pace) - now));
         let just_asked = self.asked.get(key).is_some_and(|(at, _)| now - at < ASK_AGAIN);
@@ -90,7 +94,8 @@ impl Poller {
                 ready.push((due, key, job, &entry.record));
             }
         }
-        sort_by(&mut ready, |a, b| (!a.2.pace.visible, a.0).cmp(&(!b.2.pace.visible, b.0)));
+        let turn = |due: Millis, job: &Job| (!job.pace.visible, job.want.off_screen, due);
+        sort_by(&mut ready, |a, b| turn(a.0, a.2).cmp(&turn(b.0, b.2)));
         let mut local = Vec::new();
         for (due, key, Job { want, pace }, record) in ready {
             let Some(source) = want.query.source(sources) else { continue };
@@ -99,6 +104,13 @@ impl Poller {
             {
                 continue;
             }
+            let occasion = Occasion {
+                wall: cx.clock.wall(),
+                interval: pace.interval,
+                held: record.reply.as_ref().map(|reply| &*reply.data),
+                is_forced: !record.marks.is_empty(),
+            };
+            let (request, expected) = want.query.prepare(source, &occasion);
             let flight = Flight {
                 ticket: cx.ticket(),
                 source: source.id.clone(),
@@ -108,10 +120,11 @@ impl Poller {
                 timeout: source.timeout,
                 slept: 0,
                 settles: record.marks.clone(),
+                expected,
             };
             match source.kind {
                 SourceKind::Tabs => local.push(key.clone()),
-                _ => cx.emit(Effect::Fetch(flight.ticket, want.query.request(source))),
+                _ => cx.emit(Effect::Fetch(flight.ticket, request)),
             }
             cx.reached(flight.started + flight.timeout);
             if let Some((_, pending)) = self.asked.get_mut(key) {
@@ -162,7 +175,8 @@ impl Poller {
         let (came, wall) = (now - flight.slept, cx.clock.wall() - flight.slept);
         let poll =
             Poll { wall, interval: pace.interval.max(now - flight.started), track: &want.track };
-        let decoded = outcome.and_then(|response| Data::decode(response, &poll));
+        let Expected { shape, is_final } = flight.expected;
+        let decoded = outcome.and_then(|response| Data::decode(response, shape, &poll));
         // Later than what it follows, even within one millisecond.
         let at = before.attempt.as_ref().map_or(came, |last| came.max(last.origin.at + 1));
         let origin = Origin { stamp, at };
@@ -174,7 +188,13 @@ impl Poller {
         });
         Some(Record {
             attempt: Some(Attempt { origin, anchor: flight.anchor, setback }),
-            reply: decoded.ok().map(|data| Reply { origin, fetched_at: wall, data: data.into() }),
+            reply: decoded.ok().map(|data| Reply {
+                origin,
+                fetched_at: wall,
+                took: (came - flight.started + flight.slept).max(0),
+                is_final,
+                data: data.into(),
+            }),
             marks: before
                 .marks
                 .iter()

@@ -2,6 +2,9 @@
 
 use super::Value;
 
+/// More would be unreadable, and slow to draw.
+pub const MAX_SERIES: usize = 500;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
     pub series: Vec<Series>,

@@ -11,7 +11,7 @@ const LATEST: f64 = 8.64e15;
 pub fn parse_instant(value: &Value) -> Option<Millis> {
     match (value.number(), value) {
         (Some(count), _) => from_count(count),
-        (None, Value::Text(text)) => from_text(text.trim()),
+        (None, Value::Text(text)) => from_text(text.trim()).map(|(time, _)| time),
         (None, _) => None,
     }
 }
@@ -27,8 +27,10 @@ fn from_count(count: f64) -> Option<Millis> {
     (millis.abs() <= LATEST).then_some(millis.round() as Millis)
 }
 
+/// The time, and whether the text names a zone.
+///
 /// Other spellings are completed to RFC 3339: chrono's general parser is a large download.
-fn from_text(text: &str) -> Option<Millis> {
+pub(super) fn from_text(text: &str) -> Option<(Millis, bool)> {
     let (date, clock, zone) = match text.split(' ').collect::<Vec<_>>()[..] {
         // As in HTTP headers.
         [_weekday, day, month, year, clock, zone] => {
@@ -42,6 +44,7 @@ fn from_text(text: &str) -> Option<Millis> {
             (date.to_owned(), time.strip_suffix(zone)?, zone.trim())
         }
     };
+    let has_zone = !zone.is_empty();
     let seconds = if clock.len() == "00:00".len() { ":00" } else { "" };
     let zone = match zone.split_at_checked("+00".len()) {
         _ if matches!(zone, "" | "Z" | "z" | "UTC" | "GMT") => "Z".into(),
@@ -51,7 +54,7 @@ fn from_text(text: &str) -> Option<Millis> {
         }
     };
     let time = DateTime::parse_from_rfc3339(&format!("{date}T{clock}{seconds}{zone}")).ok()?;
-    Some(time.timestamp_millis())
+    Some((time.timestamp_millis(), has_zone))
 }
 
 #[cfg(test)]

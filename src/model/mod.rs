@@ -1,12 +1,15 @@
 //! Plain data: dashboards, values, and how values are shown.
 
+mod auth;
 mod color;
 mod dashboard;
 mod decode;
 mod duration;
+mod escape;
 mod frame;
 mod instant;
 mod keyword;
+mod labels;
 mod map;
 mod plot;
 mod reduce;
@@ -14,18 +17,22 @@ mod selector;
 mod sort;
 mod source;
 mod style;
+mod time_range;
 mod timings;
 mod unit;
 mod value;
 
+pub use auth::*;
 pub use color::Color;
 pub use dashboard::*;
 pub use decode::{Misfit, decode, decode_text};
 pub use duration::{Duration, Millis};
-pub use frame::{Column, Frame, Series, Table};
+pub use escape::{percent_decode, percent_encode};
+pub use frame::{Column, Frame, MAX_SERIES, Series, Table};
 pub use instant::parse_instant;
 pub(crate) use keyword::keyword;
 pub use keyword::nearest;
+pub use labels::{Labels, METRIC_NAME};
 pub use map::Map;
 pub use plot::{Plot, Point};
 pub use reduce::Reducer;
@@ -33,6 +40,7 @@ pub use selector::{Selection, Selector};
 pub use sort::{sort_by, sorted_indices};
 pub use source::{Source, SourceKind};
 pub use style::{Mapping, Matcher, Shown, Style, Threshold};
+pub use time_range::{Edge, Offset, TimeRange, Window};
 pub use timings::PresenceTimings;
 pub use unit::Unit;
 pub use value::{SortKey, Value};

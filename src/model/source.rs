@@ -1,10 +1,12 @@
 //! Where data comes from.
 
-use super::{Millis, keyword};
+use super::{Auth, Millis, keyword};
 
 keyword! {
     pub enum SourceKind {
         Json = "json",
+        Prometheus = "prometheus",
+        Alertmanager = "alertmanager",
         /// The number of open tabs, which the leader knows without a request.
         Tabs = "tabs",
     }
@@ -17,17 +19,32 @@ pub struct Source {
     /// Absolute.
     pub url: String,
     pub timeout: Millis,
+    /// Sent with every request. None holds a credential.
+    pub headers: Vec<(String, String)>,
+    pub auth: Option<Auth>,
+    /// How often Prometheus takes a sample, and so the shortest step worth asking for.
+    pub scrape_interval: Millis,
+    /// How much of a range is fetched again with each tail, for samples that come late.
+    pub overlap: Millis,
 }
 
 impl Source {
     pub const DEFAULT_TIMEOUT: Millis = 15_000;
 
-    pub fn json(id: &str, url: &str) -> Self {
+    pub fn new(kind: SourceKind, id: &str, url: &str) -> Self {
         Self {
             id: id.into(),
-            kind: SourceKind::Json,
+            kind,
             url: url.into(),
             timeout: Self::DEFAULT_TIMEOUT,
+            headers: Vec::new(),
+            auth: None,
+            scrape_interval: 15_000,
+            overlap: 300_000,
         }
+    }
+
+    pub fn json(id: &str, url: &str) -> Self {
+        Self::new(SourceKind::Json, id, url)
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     coord::{Capabilities, Input, Lifecycle, PROTOCOL, Role, Tab, Want},
     model::{Cadence, Millis, Selection, Source},
-    source::{Data, Key, Query},
+    source::{Key, Query},
 };
 
 /// An index into the world's pages.
@@ -91,7 +91,7 @@ impl Page {
     /// The server answers each request with its number, so data says where it came from.
     pub fn request_shown(&self, key: &Key) -> Option<usize> {
         let data = self.tab.query(key, self.profile.cadence).data?;
-        let Data::Json(document) = &*data;
+        let document = data.document()?;
         document.body().parse().ok()
     }
 }

@@ -252,7 +252,7 @@ impl World {
         }
     }
 
-    fn fetch(&mut self, page: PageId, ticket: Ticket, Request { url }: Request) {
+    fn fetch(&mut self, page: PageId, ticket: Ticket, Request { url, .. }: Request) {
         let latency = if let Mood::Slow(latency) = self.server.mood {
             latency
         } else {

@@ -2,15 +2,45 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Response, json};
+use super::{
+    Failure, Response, json,
+    prometheus::{self, Matrix, Slice},
+};
 use crate::model::{Millis, Selection};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Data {
     Json(json::Document),
+    Matrix(Matrix),
 }
 
-/// The circumstances of one poll.
+/// What is known when a request is made.
+pub struct Occasion<'a> {
+    pub wall: Millis,
+    pub interval: Millis,
+    /// The data so far, which may spare asking for all of it.
+    pub held: Option<&'a Data>,
+    /// It follows an invalidation.
+    pub is_forced: bool,
+}
+
+/// What a request's reply will be.
+#[derive(Clone, Copy, Debug)]
+pub struct Expected {
+    pub shape: Shape,
+    /// It is about the past, and need not be asked for again.
+    pub is_final: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    Json,
+    /// Any of Prometheus's but a range.
+    Answer,
+    Range(Slice),
+}
+
+/// The circumstances of one reply.
 pub struct Poll<'a> {
     pub wall: Millis,
     /// How long until the next one is expected.
@@ -21,17 +51,37 @@ pub struct Poll<'a> {
 
 impl Data {
     /// The piece that one reply adds.
-    pub fn decode(response: Response, poll: &Poll) -> Result<Self, Failure> {
-        if !response.is_success() {
-            return Err(Failure::Status(response.status));
+    pub fn decode(response: Response, shape: Shape, poll: &Poll) -> Result<Self, Failure> {
+        match shape {
+            Shape::Json if !response.is_success() => Err(Failure::Status(response.status)),
+            Shape::Json => json::Document::decode(&response.body, poll).map(Self::Json),
+            _ if !response.is_success() => Err(prometheus::refusal(&response)),
+            Shape::Range(slice) => Matrix::decode(&response, slice).map(Self::Matrix),
+            Shape::Answer => match json::Document::decode(&response.body, poll)? {
+                answer if answer.json()["status"] == "success" => Ok(Self::Json(answer)),
+                _ => Err(prometheus::refusal(&response)),
+            },
         }
-        json::Document::decode(&response.body, poll).map(Self::Json)
     }
 
     /// This data, with what `older` knows of the past.
     pub fn upon(&self, older: &Self) -> Self {
         match (self, older) {
             (Self::Json(newer), Self::Json(older)) => Self::Json(newer.upon(older)),
+            (Self::Matrix(newer), Self::Matrix(older)) => Self::Matrix(newer.upon(older)),
+            _ => self.clone(),
+        }
+    }
+
+    /// A tail that found nothing to join is not, and must not be shown.
+    pub fn is_whole(&self) -> bool {
+        !matches!(self, Self::Matrix(matrix) if !matrix.is_whole())
+    }
+
+    pub fn document(&self) -> Option<&json::Document> {
+        match self {
+            Self::Json(document) => Some(document),
+            Self::Matrix(_) => None,
         }
     }
 
@@ -39,6 +89,7 @@ impl Data {
     pub fn bytes(&self) -> usize {
         match self {
             Self::Json(document) => document.bytes(),
+            Self::Matrix(matrix) => matrix.bytes(),
         }
     }
 }

@@ -20,6 +20,20 @@ pub enum Failure {
     CutOff,
     Blank,
     NotJson(String),
+    NotPrometheus,
+    /// The server's own words.
+    Refused(String),
+}
+
+impl Failure {
+    pub(super) fn of_json(body: &str, error: &serde_json::Error) -> Self {
+        match body.trim_start().chars().next() {
+            None => Self::Blank,
+            Some('<') => Self::WebPage,
+            Some(_) if error.is_eof() => Self::CutOff,
+            Some(_) => Self::NotJson(error.to_string()),
+        }
+    }
 }
 
 impl fmt::Display for Failure {
@@ -54,6 +68,10 @@ impl fmt::Display for Failure {
             Self::CutOff => f.write_str("The reply was cut off before its end."),
             Self::Blank => f.write_str("The reply has no content."),
             Self::NotJson(cause) => write!(f, "The reply is not JSON: {cause}."),
+            Self::NotPrometheus => {
+                f.write_str("The reply is not one of Prometheus's. Check the source's url.")
+            }
+            Self::Refused(message) => f.write_str(message),
         }
     }
 }

@@ -1,14 +1,66 @@
 //! Requests and responses as plain data.
 
-use crate::model::{Duration, Millis, parse_instant};
+use crate::model::{Duration, Millis, Source, keyword, parse_instant, percent_encode};
 
 pub const MAX_REPLY_BYTES: usize = 32 << 20;
 /// A server that asks for a longer pause gets this one, so that no typo silences a wall.
 const MAX_RETRY_AFTER: Millis = 3_600_000;
 
+keyword! {
+    pub enum Method {
+        Get = "GET",
+        Post = "POST",
+        Put = "PUT",
+        Patch = "PATCH",
+        Delete = "DELETE",
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {
+    pub method: Method,
     pub url: String,
+    pub headers: Vec<(String, String)>,
+    pub body: Option<String>,
+}
+
+impl Request {
+    pub fn get(url: String) -> Self {
+        Self { method: Method::Get, url, headers: Vec::new(), body: None }
+    }
+
+    /// A GET of `path` at the source, with the source's headers.
+    pub fn to(source: &Source, path: &str) -> Self {
+        Self { headers: source.headers.clone(), ..Self::get(join(&source.url, path)) }
+    }
+
+    pub fn sending(mut self, method: Method, content_type: &str, body: String) -> Self {
+        self.headers.push(("Content-Type".into(), content_type.into()));
+        Self { method, body: Some(body), ..self }
+    }
+}
+
+pub(super) fn form(fields: &[(&str, String)]) -> String {
+    let field = |(name, value): &(&str, String)| {
+        format!("{}={}", percent_encode(name), percent_encode(value))
+    };
+    fields.iter().map(field).collect::<Vec<_>>().join("&")
+}
+
+/// Joins with one slash, and keeps the query strings of both.
+fn join(base: &str, path: &str) -> String {
+    let (base, base_query) = base.split_once('?').unwrap_or((base, ""));
+    let (path, path_query) = path.split_once('?').unwrap_or((path, ""));
+    let mut url = match path {
+        "" => base.to_owned(),
+        path => format!("{}/{}", base.trim_end_matches('/'), path.trim_start_matches('/')),
+    };
+    let queries = [base_query, path_query].into_iter().filter(|query| !query.is_empty());
+    for (separator, query) in ['?', '&'].into_iter().zip(queries) {
+        url.push(separator);
+        url.push_str(query);
+    }
+    url
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

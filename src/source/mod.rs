@@ -4,9 +4,10 @@ mod data;
 mod failure;
 mod http;
 pub mod json;
+pub mod prometheus;
 mod query;
 
-pub use data::{Data, Poll};
+pub use data::{Data, Expected, Occasion, Poll, Shape};
 pub use failure::Failure;
-pub use http::{MAX_REPLY_BYTES, Request, Response};
+pub use http::{MAX_REPLY_BYTES, Method, Request, Response};
 pub use query::{Key, Query};

@@ -4,8 +4,8 @@ use std::{fmt, rc::Rc};
 
 use serde::{Deserialize, Serialize};
 
-use super::Request;
-use crate::model::Source;
+use super::{Expected, Occasion, Request, Shape, prometheus::Ask};
+use crate::{config::fingerprint, model::Source};
 
 /// `<source id>/<path> <source address>`. The address keeps apart two configs that give one id
 /// to two servers; it comes last so that prefixes need not know it.
@@ -37,17 +37,33 @@ impl fmt::Display for Key {
 pub struct Query {
     /// The id and the address of the source, as [`Query::origin_of`] writes them.
     origin: (String, String),
-    path: String,
+    subject: Subject,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Subject {
+    Path(String),
+    Prometheus(Ask),
 }
 
 impl Query {
     pub fn json(source: &Source, path: &str) -> Self {
-        Self { origin: Self::origin_of(source), path: path.trim_start_matches('/').into() }
+        let subject = Subject::Path(path.trim_start_matches('/').into());
+        Self { origin: Self::origin_of(source), subject }
+    }
+
+    pub fn prometheus(source: &Source, ask: Ask) -> Self {
+        Self { origin: Self::origin_of(source), subject: Subject::Prometheus(ask) }
     }
 
     /// What two tabs must agree on for one to answer the other's queries of `source`.
     pub fn origin_of(source: &Source) -> (String, String) {
-        (source.id.clone(), source.url.clone())
+        let mut address = source.url.clone();
+        // Headers choose the tenant, and so are part of the address.
+        for (name, value) in &source.headers {
+            address += &format!("#{:x}", fingerprint(&format!("{name}:{value}")));
+        }
+        (source.id.clone(), address)
     }
 
     pub fn origin(&self) -> &(String, String) {
@@ -56,34 +72,28 @@ impl Query {
 
     /// The source to ask. Another tab's query can name only one that this tab has as well.
     pub fn source<'a>(&self, sources: &'a [Source]) -> Option<&'a Source> {
-        let (id, url) = &self.origin;
-        sources.iter().find(|source| source.id == *id && source.url == *url)
+        sources
+            .iter()
+            .find(|source| source.id == self.origin.0 && Self::origin_of(source) == self.origin)
     }
 
     pub fn key(&self) -> Key {
         let (id, url) = &self.origin;
-        Key(format!("{id}/{} {url}", self.path).into())
+        let subject: &dyn fmt::Display = match &self.subject {
+            Subject::Path(path) => path,
+            Subject::Prometheus(ask) => ask,
+        };
+        Key(format!("{id}/{subject} {url}").into())
     }
 
-    pub fn request(&self, source: &Source) -> Request {
-        Request { url: join(&source.url, &self.path) }
+    pub fn prepare(&self, source: &Source, occasion: &Occasion) -> (Request, Expected) {
+        match &self.subject {
+            Subject::Path(path) => {
+                (Request::to(source, path), Expected { shape: Shape::Json, is_final: false })
+            }
+            Subject::Prometheus(ask) => ask.prepare(source, occasion),
+        }
     }
-}
-
-/// Joins with one slash, and keeps the query strings of both.
-fn join(base: &str, path: &str) -> String {
-    let (base, base_query) = base.split_once('?').unwrap_or((base, ""));
-    let (path, path_query) = path.split_once('?').unwrap_or((path, ""));
-    let mut url = match path {
-        "" => base.to_owned(),
-        path => format!("{}/{path}", base.trim_end_matches('/')),
-    };
-    let queries = [base_query, path_query].into_iter().filter(|query| !query.is_empty());
-    for (separator, query) in ['?', '&'].into_iter().zip(queries) {
-        url.push(separator);
-        url.push_str(query);
-    }
-    url
 }
 
 #[cfg(test)]
@@ -100,7 +110,7 @@ mod tests {
             ("http://h/", "//elsewhere/x", "http://h/elsewhere/x"),
         ] {
             let source = Source::json("api", base);
-            assert_eq!(Query::json(&source, path).request(&source).url, url);
+            assert_eq!(Request::to(&source, path).url, url);
         }
     }
 

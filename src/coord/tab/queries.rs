@@ -8,7 +8,7 @@ use super::Tab;
 use crate::{
     coord::{
         Message,
-        clock::LONG_AGO,
+        clock::{FAR_OFF, LONG_AGO},
         context::Context,
         demand::{Planned, Wants},
         entry::{self, Entries, Mark, Record},
@@ -38,7 +38,11 @@ pub(super) struct Queries {
 
 /// The moment after which data counts as stale: two intervals without a reply.
 pub(super) fn fresh_until(record: &Record, cadence: Cadence) -> Millis {
-    record.reply.as_ref().map_or(LONG_AGO, |reply| reply.origin.at + 2 * cadence.refresh)
+    match &record.reply {
+        None => LONG_AGO,
+        Some(reply) if reply.is_final => FAR_OFF,
+        Some(reply) => reply.origin.at + 2 * cadence.refresh,
+    }
 }
 
 impl Queries {

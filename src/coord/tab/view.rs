@@ -70,6 +70,8 @@ pub struct QueryState {
     pub data: Option<Rc<Data>>,
     /// When it was fetched, by the wall clock.
     pub fetched_at: Option<Millis>,
+    /// How long its request took.
+    pub took: Option<Millis>,
     /// Unset for data from the cache, or that this tab fetched for itself.
     pub stamp: Option<Stamp>,
     /// Why the latest request failed, if it did.
@@ -158,12 +160,13 @@ impl Tab {
 
     pub fn query(&self, key: &Key, cadence: Cadence) -> QueryState {
         let Some(record) = self.queries.record(key) else { return QueryState::default() };
-        let reply = record.reply.as_ref();
+        let reply = record.reply.as_ref().filter(|reply| reply.data.is_whole());
         let failure = record.setback().map(|setback| setback.failure.clone());
         let is_old = self.cx.now() > fresh_until(record, cadence);
         QueryState {
             data: reply.map(|reply| reply.data.clone()),
             fetched_at: reply.map(|reply| reply.fetched_at),
+            took: reply.map(|reply| reply.took),
             stamp: reply.and_then(|reply| reply.origin.stamp),
             stale: reply.is_some() && (is_old || failure.is_some() || !record.marks.is_empty()),
             failure,

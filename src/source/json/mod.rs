@@ -39,13 +39,7 @@ pub struct NoMatch;
 
 impl Document {
     pub(super) fn decode(body: &str, poll: &Poll) -> Result<Self, Failure> {
-        let json =
-            serde_json::from_str(body).map_err(|error| match body.trim_start().chars().next() {
-                None => Failure::Blank,
-                Some('<') => Failure::WebPage,
-                Some(_) if error.is_eof() => Failure::CutOff,
-                Some(_) => Failure::NotJson(error.to_string()),
-            })?;
+        let json = serde_json::from_str(body).map_err(|error| Failure::of_json(body, &error))?;
         Ok(Self {
             body: body.into(),
             history: History::sample(&json, poll),

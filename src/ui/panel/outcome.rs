@@ -105,7 +105,7 @@ impl Outcome {
 }
 
 fn read(content: &Content, target: &Target, data: &Data) -> Result<Frame, NoMatch> {
-    let Data::Json(document) = data;
+    let document = data.document().ok_or(NoMatch)?;
     let mut frame = match content.kind {
         PanelKind::Table => document.table(&target.selection),
         PanelKind::TimeSeries => document.series_over_time(&target.selection),

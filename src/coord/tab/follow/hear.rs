@@ -97,12 +97,14 @@ impl Tab {
             return;
         }
         let entry = entry::touch(&mut self.queries.entries, &share.key, self.cx.now());
-        if share.after.is_some() && share.after > entry.record.stamp() {
-            entry.has_hole = true;
-            self.following.announce_demand();
-        }
+        let has_missed_one = share.after.is_some() && share.after > entry.record.stamp();
         if self.take_from_leader(&share.key, share.record, shift) {
             self.cx.journal.counters.request_served(share.served);
+        }
+        let entry = entry::touch(&mut self.queries.entries, &share.key, self.cx.now());
+        if has_missed_one || entry.record.lacks_a_piece() {
+            entry.has_hole = true;
+            self.following.announce_demand();
         }
     }
 

@@ -1,0 +1,62 @@
+//! What tells one series of a metric from the others.
+
+use std::{fmt, rc::Rc};
+
+use serde::{Deserialize, Serialize};
+
+use super::sort_by;
+
+/// The label that holds a metric's name.
+pub const METRIC_NAME: &str = "__name__";
+
+/// Names and values, in the order of the names.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Labels(Rc<[(String, String)]>);
+
+impl FromIterator<(String, String)> for Labels {
+    fn from_iter<I: IntoIterator<Item = (String, String)>>(pairs: I) -> Self {
+        let mut pairs: Vec<_> = pairs.into_iter().collect();
+        sort_by(&mut pairs, Ord::cmp);
+        Self(pairs.into())
+    }
+}
+
+impl Labels {
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    pub fn get(&self, label: &str) -> Option<&str> {
+        self.iter().find(|(name, _)| *name == label).map(|(_, value)| value)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Replaces each `{{label}}`. `{{name}}` stands for `name`, unless there are labels.
+    pub fn fill(&self, template: &str, name: &str) -> String {
+        let (mut filled, mut rest) = (String::new(), template);
+        while let Some((before, tail)) = rest.split_once("{{")
+            && let Some((label, after)) = tail.split_once("}}")
+        {
+            let own_name = (label.trim() == "name" && self.is_empty()).then_some(name);
+            filled.extend([before, own_name.or(self.get(label.trim())).unwrap_or_default()]);
+            rest = after;
+        }
+        filled + rest
+    }
+}
+
+impl fmt::Display for Labels {
+    /// As PromQL would select the series: `up{job="api"}`.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let others = self.iter().filter(|(name, _)| *name != METRIC_NAME);
+        let pairs: Vec<String> =
+            others.map(|(name, value)| format!("{name}=\"{value}\"")).collect();
+        match (self.get(METRIC_NAME), pairs.is_empty()) {
+            (Some(metric), true) => f.write_str(metric),
+            (metric, _) => write!(f, "{}{{{}}}", metric.unwrap_or_default(), pairs.join(", ")),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! What can be asked of Prometheus, and the request that asks it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    matrix::Slice,
+    step::{MAX_STEPS, rung_within},
+};
+use crate::{
+    model::{Duration, Edge, Millis, Source, Window},
+    source::{Data, Expected, Method, Occasion, Request, Shape, http::form},
+};
+
+/// A longer query goes in the body, since proxies refuse long addresses.
+const MAX_GET_LENGTH: usize = 2_000;
+/// Lists of labels are asked for whole minutes.
+const MINUTE: Millis = 60_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ask {
+    Instant {
+        expr: String,
+        at: Edge,
+    },
+    Range {
+        expr: String,
+        window: Window,
+        step: Millis,
+        /// Old points depend on the window, so a tail would be wrong.
+        whole: bool,
+    },
+    /// `labels`, `label/<name>/values` or `series`, for the series that a selector matches.
+    List {
+        list: List,
+        selector: Option<String>,
+        window: Window,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum List {
+    Names,
+    Values(String),
+    Series,
+}
+
+impl List {
+    fn endpoint(&self) -> String {
+        match self {
+            Self::Names => "labels".into(),
+            Self::Values(label) => format!("label/{}/values", crate::model::percent_encode(label)),
+            Self::Series => "series".into(),
+        }
+    }
+}
+
+impl fmt::Display for Ask {
+    /// Tells it from any other, whatever the time.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Instant { expr, at } => write!(f, "query?{at} {expr}"),
+            Self::Range { expr, window: Window { from, to }, step, whole } => {
+                let whole = if *whole { ",whole" } else { "" };
+                write!(f, "query_range?{from}..{to},{}{whole} {expr}", Duration(*step))
+            }
+            Self::List { list, selector, window: Window { from, to } } => {
+                let selector = selector.as_deref().unwrap_or_default();
+                write!(f, "{}?{from}..{to} {selector}", list.endpoint())
+            }
+        }
+    }
+}
+
+impl Ask {
+    pub(in crate::source) fn prepare(
+        &self,
+        source: &Source,
+        occasion: &Occasion,
+    ) -> (Request, Expected) {
+        let now = occasion.wall;
+        let floored = |time: Millis, unit: Millis| seconds(time / unit * unit);
+        let (endpoint, fields, shape, end) = match self {
+            Self::Instant { expr, at } => {
+                // No sample comes sooner than a scrape, but the refresh button means now.
+                let pace = occasion.interval.min(source.scrape_interval);
+                let unit = if occasion.is_forced || at.is_past(now) { 0 } else { pace };
+                let time = floored(at.at(now).min(now), rung_within(unit));
+                ("query".into(), vec![("query", expr.clone()), ("time", time)], Shape::Answer, at)
+            }
+            Self::Range { expr, window, step, whole } => {
+                let step = (*step).clamp(1, Duration::MAX.0);
+                let (from, to) = window.at(now);
+                let last = to.min(now).max(from) / step;
+                let slice = Slice::whole(step, (from / step).max(last - MAX_STEPS + 1), last, now);
+                let slice = match occasion.held {
+                    Some(Data::Matrix(held)) if !whole && !occasion.is_forced => {
+                        held.tail_of(slice, source.overlap).unwrap_or(slice)
+                    }
+                    _ => slice,
+                };
+                let fields = vec![
+                    ("query", expr.clone()),
+                    ("start", seconds(slice.first * step)),
+                    ("end", seconds(last * step)),
+                    ("step", seconds(step)),
+                ];
+                ("query_range".into(), fields, Shape::Range(slice), &window.to)
+            }
+            Self::List { list, selector, window } => {
+                let (from, to) = window.at(now);
+                let mut fields = Vec::from_iter(selector.clone().map(|text| ("match[]", text)));
+                fields.push(("start", floored(from, MINUTE)));
+                fields.push(("end", floored(to + MINUTE, MINUTE)));
+                (list.endpoint(), fields, Shape::Answer, &window.to)
+            }
+        };
+        let (path, form) = (format!("api/v1/{endpoint}"), form(&fields));
+        let takes_only_get = matches!(self, Self::List { list: List::Values(_), .. });
+        let request = if form.len() <= MAX_GET_LENGTH || takes_only_get {
+            Request::to(source, &format!("{path}?{form}"))
+        } else {
+            Request::to(source, &path).sending(
+                Method::Post,
+                "application/x-www-form-urlencoded",
+                form,
+            )
+        };
+        (request, Expected { shape, is_final: end.is_past(now) })
+    }
+}
+
+fn seconds(time: Millis) -> String {
+    (time as f64 / 1e3).to_string()
+}

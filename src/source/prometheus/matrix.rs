@@ -1,0 +1,165 @@
+//! The result of a range query, and how a newer tail joins it.
+
+use std::rc::Rc;
+
+use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD as BASE64};
+use serde::{Deserialize, Serialize};
+
+use super::step::MAX_STEPS;
+use crate::model::{Labels, Millis, sort_by};
+
+/// Everything is fetched again this often, to catch samples that came later than the overlap.
+pub(super) const WHOLE_EVERY: Millis = 30 * 60_000;
+/// What a tail reaches back beyond the overlap, so that its start need not depend on the last poll.
+const SLACK: Millis = 60_000;
+/// Where the server sent no sample, as opposed to one that is NaN.
+pub(super) const ABSENT: f64 = f64::from_bits(0x7ff8_0000_0000_0001);
+
+/// Part of a window. All but `whole_at` count steps since 1970.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Slice {
+    pub(super) step: Millis,
+    pub(super) window_first: i64,
+    pub(super) first: i64,
+    pub(super) last: i64,
+    /// When the window was last fetched whole. A tail joins only what came from that fetch.
+    whole_at: Millis,
+    /// How far the result that it continues must reach, or the overlap would fall short.
+    needs_until: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Matrix {
+    pub(super) slice: Slice,
+    /// In the order of their labels.
+    pub(super) traces: Vec<Trace>,
+    pub(super) left_out: usize,
+    pub(super) warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Trace {
+    pub labels: Labels,
+    pub samples: Samples,
+}
+
+/// One for each step. They travel as their bytes, which is exact and many times quicker than digits.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(super) struct Samples(pub Rc<[f64]>);
+
+impl Slice {
+    pub(super) fn whole(step: Millis, first: i64, last: i64, now: Millis) -> Self {
+        Self { step, window_first: first, first, last, whole_at: now, needs_until: first }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        steps_between(self.first, self.last.saturating_add(1))
+    }
+}
+
+/// Bounded, since a slice may come from another tab.
+fn steps_between(from: i64, to: i64) -> usize {
+    to.saturating_sub(from).clamp(0, MAX_STEPS) as usize
+}
+
+impl Matrix {
+    pub fn is_whole(&self) -> bool {
+        self.slice.first <= self.slice.window_first
+    }
+
+    /// The end of `window` that brings this up to date, if that is less than all of it.
+    pub(super) fn tail_of(&self, window: Slice, overlap: Millis) -> Option<Slice> {
+        let held = self.slice;
+        let can_continue = self.is_whole()
+            && self.left_out == 0
+            && held.step == window.step
+            && held.first <= window.first
+            && (window.first..=window.last).contains(&held.last)
+            && (0..WHOLE_EVERY).contains(&window.whole_at.saturating_sub(held.whole_at));
+        let steps_in = |length: Millis| (length + window.step - 1) / window.step;
+        // Only the end decides the start, so that a cache in front can serve every browser.
+        let mut lengths =
+            (0..14).map(|doublings| (steps_in(overlap) + steps_in(SLACK)) << doublings);
+        let behind = window.last.saturating_sub(held.last);
+        let first = window.last - lengths.find(|length| length - steps_in(overlap) >= behind)?;
+        let needs_until = first + steps_in(overlap);
+        (can_continue && first > window.first).then_some(Slice {
+            first,
+            whole_at: held.whole_at,
+            needs_until,
+            ..window
+        })
+    }
+
+    /// This tail at the end of `older`. If it does not continue that, it stays a tail.
+    pub fn upon(&self, older: &Self) -> Self {
+        let (new, old) = (self.slice, older.slice);
+        let continues = (old.step, old.whole_at) == (new.step, new.whole_at)
+            && old.first <= new.window_first
+            && old.last >= new.needs_until;
+        if self.is_whole() || !continues {
+            return self.clone();
+        }
+        let slice = Slice { first: new.window_first, ..new };
+        let (skipped, kept) = (steps_between(old.first, slice.first), slice.len() - new.len());
+        let mut labels: Vec<&Labels> =
+            older.traces.iter().chain(&self.traces).map(|trace| &trace.labels).collect();
+        sort_by(&mut labels, Ord::cmp);
+        labels.dedup();
+        let traces = labels.into_iter().filter_map(|labels| {
+            let mut samples = older.samples_of(labels).get(skipped..).unwrap_or_default().to_vec();
+            samples.resize(kept, ABSENT);
+            samples.extend_from_slice(self.samples_of(labels));
+            samples.resize(slice.len(), ABSENT);
+            let is_in_window = samples.iter().any(|sample| is_present(*sample));
+            is_in_window.then(|| Trace { labels: labels.clone(), samples: Samples(samples.into()) })
+        });
+        let mut joined = Self { slice, traces: traces.collect(), ..self.clone() };
+        joined.keep_to_limit();
+        joined
+    }
+
+    pub(super) fn keep_to_limit(&mut self) {
+        self.left_out += self.traces.len().saturating_sub(crate::model::MAX_SERIES);
+        self.traces.truncate(crate::model::MAX_SERIES);
+    }
+
+    fn samples_of(&self, labels: &Labels) -> &[f64] {
+        let found = self.traces.binary_search_by(|trace| trace.labels.cmp(labels));
+        found.map_or(&[], |index| &self.traces[index].samples.0)
+    }
+
+    pub fn bytes(&self) -> usize {
+        const LABELS: usize = 200;
+        self.traces.len() * (LABELS + self.slice.len() * size_of::<f64>() * 4 / 3)
+    }
+}
+
+pub(super) fn is_present(sample: f64) -> bool {
+    sample.to_bits() != ABSENT.to_bits()
+}
+
+impl PartialEq for Samples {
+    fn eq(&self, other: &Self) -> bool {
+        self.0
+            .iter()
+            .map(|sample| sample.to_bits())
+            .eq(other.0.iter().map(|sample| sample.to_bits()))
+    }
+}
+
+impl From<Samples> for String {
+    fn from(samples: Samples) -> Self {
+        BASE64.encode(bytemuck::cast_slice::<f64, u8>(&samples.0))
+    }
+}
+
+impl TryFrom<String> for Samples {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let bytes = BASE64.decode(text).map_err(|_| "the samples are not Base64")?;
+        Ok(Self(bytemuck::pod_collect_to_vec::<u8, f64>(&bytes).into()))
+    }
+}
