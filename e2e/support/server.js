@@ -2,6 +2,8 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
+import { forwardTo } from "./proxy.js";
 import { html, json, raw, status } from "./replies.js";
 import { RequestLog } from "./request-log.js";
 
@@ -51,10 +53,23 @@ class Server {
 
   /**
    * Answers the absolute `path` with `reply` (see `replies.js`) from now on. A path that ends in
-   * `/*` stands for all in that folder that have no route of their own.
+   * `/*` stands for all below that folder that have no nearer route.
+   *
+   * The log entry that a reply is given also has the request's `url`, `headers` and `body`, and
+   * the `parameters` of its query and form.
    */
   route(path, reply) {
     this.#routes.set(path, reply);
+  }
+
+  /**
+   * Serves `upstream` (see `prometheus.js`) under `prefix`, such as `/prometheus`. Returns the
+   * reply that does so, for a test to wrap in a fault of its own.
+   */
+  proxy(prefix, upstream) {
+    const forward = forwardTo(upstream.url, prefix);
+    this.route(`${prefix}/*`, forward);
+    return forward;
   }
 
   /** Replaces `dashboard.json` with an object, or with text as it is. */
@@ -70,13 +85,24 @@ class Server {
 
   async #answer(request, response) {
     // Parsing also resolves `..`, so no path leaves the root.
-    const { pathname } = new URL(request.url, this.origin);
+    const { pathname, search } = new URL(request.url, this.origin);
+    const { url, headers } = request;
+    const body = await text(request).catch(() => undefined);
+    // The tab went before it had sent all of its request.
+    if (body === undefined) return;
+    const form = headers["content-type"]?.startsWith("application/x-www-form-urlencoded") ? body : "";
+    const parameters = Object.fromEntries(new URLSearchParams(`${search}&${form}`));
     const entry = this.requests.record(pathname, request, response);
+    Object.assign(entry, { url, headers, body, parameters });
     // Not `no-store`, which would keep the page out of the back/forward cache.
     response.setHeaders(new Headers({ "Cache-Control": "no-cache", ...this.headers }));
-    const route = this.#routes.get(pathname) ?? this.#routes.get(pathname.replace(/[^/]*$/, "*"));
-    const reply = route ?? (await this.#file(pathname));
+    const reply = this.#routeOf(pathname) ?? (await this.#file(pathname));
     reply(response, entry);
+  }
+
+  #routeOf(pathname) {
+    const folders = [...pathname.matchAll(/\//g)].map(({ index }) => `${pathname.slice(0, index)}/*`);
+    return [pathname, ...folders.reverse()].map((path) => this.#routes.get(path)).find(Boolean);
   }
 
   async #file(pathname) {
