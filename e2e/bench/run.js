@@ -1,44 +1,48 @@
 // Prints the benchmark tables as Markdown, and fails if Lookout misses a target.
 
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { availableParallelism, cpus, machine, totalmem, type } from "node:os";
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { launchBrowser } from "../support/browser.js";
 import { REPOSITORY } from "../support/server.js";
-import { calm } from "./benchmarks/calm.js";
-import { handover, lease } from "./benchmarks/handover.js";
-import { latency } from "./benchmarks/latency.js";
-import { messages } from "./benchmarks/messages.js";
-import { opening } from "./benchmarks/opening.js";
-import { requests } from "./benchmarks/requests.js";
-import { size } from "./benchmarks/size.js";
 import { PEER_PACKAGES } from "./contenders.js";
 import { INTERVAL, PATHS } from "./stage.js";
 import { printTable } from "./table.js";
 
-/** Each is a function of the settings, and returns `{ title, method, rows }`. */
-const BENCHMARKS = { requests, opening, latency, size, handover, lease, messages, calm };
+/**
+ * Each file in `benchmarks/` exports a function of its own name. That takes the settings
+ * `{ trials, minutes, folder }`, and returns a table (see `table.js`) or `{ skipped: reason }`.
+ */
+const NAMES = readdirSync(join(import.meta.dirname, "benchmarks"))
+  .filter((file) => file.endsWith(".js"))
+  .map((file) => basename(file, ".js"));
 
 const OPTIONS = {
   trials: { type: "string", default: "3" },
-  minutes: { type: "string", default: "10" },
+  minutes: { type: "string" },
   help: { type: "boolean" },
 };
 
-const USAGE = `Usage: ./dev bench [names] [options]
+const USAGE = `Usage: ./dev bench [names] [folder] [options]
 
-  names        Any of ${Object.keys(BENCHMARKS).join(", ")}; all by default
+  names        Any of ${NAMES.join(", ")}; all by default
+  folder       Grafana exports, for the benchmark that opens them
   --trials N   How often to repeat an opening or a fault: ${OPTIONS.trials.default} by default
-  --minutes N  How long calm runs: ${OPTIONS.minutes.default} by default`;
+  --minutes N  How long the endurance benchmarks run, in place of their own lengths`;
 
 const { names, settings } = readCommandLine();
 console.log(await describeSetup());
 for (const name of names) {
-  const { title, method, rows } = BENCHMARKS[name](settings);
-  console.log(`\n### ${title}\n\n\`./dev bench ${name}\`. ${method}\n`);
   const start = performance.now();
-  if (!(await printTable(rows))) process.exitCode = 1;
+  const { [name]: benchmark } = await import(`./benchmarks/${name}.js`);
+  const table = await benchmark(settings);
+  if (table.skipped) {
+    console.log(`\nSkipped ${name}: ${table.skipped}`);
+    continue;
+  }
+  console.log(`\n### ${table.title}\n\n\`./dev bench ${name}\`. ${table.method}\n`);
+  if (!(await printTable(table).finally(table.close))) process.exitCode = 1;
   console.error(`(${name} took ${Math.round((performance.now() - start) / 1000)} s)`);
 }
 
@@ -49,17 +53,23 @@ function readCommandLine() {
       console.log(USAGE);
       process.exit(0);
     }
-    const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));
-    if (unknown) throw new Error(`There is no benchmark called "${unknown}".`);
-    const [trials, minutes] = [Number(values.trials), Number(values.minutes)];
+    const named = positionals.filter((word) => NAMES.includes(word));
+    const folders = positionals.filter((word) => !NAMES.includes(word)).map(existingFolder);
+    if (folders.length > 1) throw new Error("Give one folder at most.");
+    const [trials, minutes] = [Number(values.trials), values.minutes && Number(values.minutes)];
     if (!Number.isInteger(trials) || trials < 1) throw new Error("--trials needs a count.");
-    if (!(minutes > 0)) throw new Error("--minutes needs a number above 0.");
-    const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);
-    return { names, settings: { trials, minutes } };
+    if (minutes !== undefined && !(minutes > 0)) throw new Error("--minutes needs a number above 0.");
+    const names = named.length > 0 ? named : NAMES;
+    return { names, settings: { trials, minutes, folder: folders[0] } };
   } catch (error) {
     console.error(`${error.message}\n\n${USAGE}`);
     process.exit(2);
   }
+}
+
+function existingFolder(path) {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return resolve(path);
+  throw new Error(`"${path}" is neither a benchmark nor a folder.`);
 }
 
 async function describeSetup() {

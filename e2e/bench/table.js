@@ -1,31 +1,33 @@
-// A row is `{ title, target, meets, measure }`. `measure(contender)` resolves with `{ text, … }`,
-// and `meets` judges what it gave for Lookout.
+// A table is `{ title, method, rows, columns, close }`. Each of `columns` has a `name`, and the
+// first is Lookout; by default they are Lookout and its peers. `close` is called at the end.
+//
+// A row is `{ title, target, meets, measure }`. `measure(column)` resolves with `{ text, … }`, and
+// `meets` judges the results, given in the order of the columns.
 
-import { contenders, lookout } from "./contenders.js";
+import { contenders } from "./contenders.js";
 import { NoFigure } from "./stage.js";
 
 /** Prints each row as soon as it is measured. Resolves with whether all targets were met. */
-export async function printTable(rows) {
-  const head = ["", "Target", "Met", ...contenders.map(({ name }) => name)];
+export async function printTable({ rows, columns = contenders }) {
+  const head = ["", "Target", "Met", ...columns.map(({ name }) => name)];
   printLine(head);
   printLine(head.map(() => "---"));
   let allMet = true;
   for (const row of rows) {
-    const results = await measureAll(row);
-    const ours = results[contenders.indexOf(lookout)];
-    const met = !ours.noFigure && row.meets(ours);
+    const results = await measureAll(row, columns);
+    const met = !results[0].noFigure && row.meets(...results);
     printLine([row.title, row.target, met ? "yes" : "**no**", ...results.map(({ text }) => text)]);
     allMet &&= met;
   }
   return allMet;
 }
 
-/** One contender after another, so that none slows the next, unless the row says `together`. */
-async function measureAll({ measure, together = false }) {
-  const resultOf = (contender) => measure(contender).catch(asResult);
-  if (together) return Promise.all(contenders.map(resultOf));
+/** One column after another, so that none slows the next, unless the row says `together`. */
+async function measureAll({ measure, together = false }, columns) {
+  const resultOf = (column) => Promise.resolve(column).then(measure).catch(asResult);
+  if (together) return Promise.all(columns.map(resultOf));
   const results = [];
-  for (const contender of contenders) results.push(await resultOf(contender));
+  for (const column of columns) results.push(await resultOf(column));
   return results;
 }
 

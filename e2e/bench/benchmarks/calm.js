@@ -7,7 +7,7 @@ import { NoFigure, onStage } from "../stage.js";
 
 const TABS = 20;
 
-export function calm({ minutes }) {
+export function calm({ minutes = 10 }) {
   return {
     title: "Takeovers with no fault",
     method:

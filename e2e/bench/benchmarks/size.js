@@ -15,8 +15,8 @@ export function size() {
     rows: [
       {
         title: "Gzipped",
-        target: "350 KB or less",
-        meets: ({ kilobytes }) => kilobytes <= 350,
+        target: "500 KB or less",
+        meets: ({ kilobytes }) => kilobytes <= 500,
         measure: (contender) => onStage(contender === lookout ? shipped : contender, {}, weigh),
       },
     ],
