@@ -53,6 +53,10 @@ impl Hold {
     pub fn request(name: &str, steal: bool, ticket: Ticket, sink: &Sink) -> Self {
         let mut release = None;
         let released = Promise::new(&mut |resolve, _| release = Some(resolve));
+        // Runs no Rust, so that a tab that has panicked can still let go. See `boot.js`.
+        if let Some(release) = &release {
+            _ = gloo::utils::window().add_event_listener_with_callback("pagehide", release);
+        }
         // A steal never waits, and may not have a signal.
         let queued = AbortController::new().ok().filter(|_| !steal);
         let (option, value) = match &queued {
@@ -91,6 +95,7 @@ impl Drop for Hold {
             controller.abort();
         }
         if let Some(release) = &self.release {
+            _ = gloo::utils::window().remove_event_listener_with_callback("pagehide", release);
             _ = release.call0(&JsValue::UNDEFINED);
         }
     }

@@ -34,6 +34,8 @@ pub enum Input {
     Want(Vec<Want>),
     /// Marks stale every key that starts with one of these.
     Invalidate(Vec<String>),
+    /// What the host was just found to serve.
+    Deployed(Release),
     StepDown,
     Message(Envelope),
     UnreadableMessage,

@@ -3,7 +3,7 @@
 use super::{Following, Tab};
 use crate::{
     coord::{
-        Epoch, Liveness, Message, Stamp, TabId,
+        Epoch, Liveness, Message, Release, Stamp, TabId,
         clock::LONG_AGO,
         demand::{self, Demand, Jobs, Planned, Wants},
         entry,
@@ -178,6 +178,14 @@ impl Tab {
     pub(super) fn greet(&mut self) {
         if let Some(leading) = &mut self.leading {
             (leading.status_owed, leading.greeting_owed) = (true, true);
+        }
+    }
+
+    /// The next status tells the followers.
+    pub(super) fn hear_release(&mut self, release: &Release) {
+        let changed = self.releases.hear(&mut self.cx, release);
+        if let Some(leading) = &mut self.leading {
+            leading.status_owed |= changed;
         }
     }
 

@@ -112,6 +112,7 @@ impl Tab {
                 self.cx.broadcast(Message::Invalidate(mark, prefixes.clone()));
                 self.invalidate(mark, prefixes);
             }
+            Input::Deployed(release) => self.hear_release(&release),
             Input::StepDown => self.election.step_down(&mut self.cx, Departure::SteppedDown),
             Input::Message(envelope) => self.receive(envelope),
             Input::UnreadableMessage => self.cx.journal.counters.bad_messages += 1,
