@@ -1,16 +1,28 @@
 //! From `dashboard.json` to the model, or to a message that says what to mend.
 
+mod action;
+mod auth;
+mod dashboard;
+mod exploration;
 mod file;
 mod panel;
 mod problem;
 mod site;
+mod source;
+mod style;
+mod transform;
+mod variable;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
+pub use exploration::Exploration;
 pub use problem::{Problem, Severity};
 
-use crate::model::{Site, decode};
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use crate::model::{Dashboard, Site, Source, decode};
 
 pub const FILE_NAME: &str = "dashboard.json";
 pub const MAX_BYTES: usize = 4 << 20;
@@ -31,7 +43,7 @@ pub struct Loaded {
 pub type Resolve<'a> = &'a dyn Fn(&str) -> Result<String, String>;
 
 pub fn parse(text: &str, resolve: Resolve) -> Result<Loaded, Problem> {
-    let json: serde_json::Value =
+    let json: Json =
         serde_json::from_str(text).map_err(|error| Problem::from_syntax(text, &error))?;
     // Before the rest, which a newer format may spell otherwise.
     if let Some(version) = json["version"].as_u64().filter(|version| *version != VERSION) {
@@ -40,12 +52,25 @@ pub fn parse(text: &str, resolve: Resolve) -> Result<Loaded, Problem> {
             format!("this is version {version}, and this build reads version {VERSION}{advice}");
         return Err(Problem::error("version", cause));
     }
-    let (file, unknown) = decode(&json);
-    let file = file.map_err(|misfit| Problem::from_shape(misfit, &unknown))?;
-    let mut problems =
-        unknown.into_iter().map(|key| Problem::warning(key.place, key.cause)).collect();
-    let site = site::build(file, resolve, &mut problems)?;
+    let (file, mut problems) = read(&json)?;
+    let site = site::build(file, &json, resolve, &mut problems)?;
     Ok(Loaded { site, problems, fingerprint: fingerprint(&json.to_string()) })
+}
+
+/// Reads one entry of `dashboards` by itself. It can name no source but these.
+pub fn parse_dashboard(
+    json: &Json,
+    sources: &[Source],
+) -> Result<(Dashboard, Vec<Problem>), Problem> {
+    let (written, mut problems) = read(json)?;
+    Ok((dashboard::build(written, "dashboard", &sources.into(), &mut problems)?, problems))
+}
+
+/// The value, and a warning for each unknown key.
+fn read<T: DeserializeOwned>(json: &Json) -> Result<(T, Vec<Problem>), Problem> {
+    let (value, unknown) = decode(json);
+    let value = value.map_err(|misfit| Problem::from_shape(misfit, &unknown))?;
+    Ok((value, unknown.into_iter().map(|key| Problem::warning(key.place, key.cause)).collect()))
 }
 
 /// FNV-1a. Tabs of different builds compare these, so std's hasher, which may change, will not do.

@@ -3,16 +3,20 @@
 use std::rc::Rc;
 
 use super::{
-    Problem, file,
-    site::{Sources, claim_id},
+    Problem,
+    dashboard::{links, time_range},
+    file,
+    site::claim_id,
+    source::Sources,
+    style, transform,
 };
 use crate::model::{
-    Content, GRID_COLUMNS, Mapping, Matcher, Panel, PanelKind, Place, Selection, Selector, Sort,
-    Style, Target, Threshold, Unavailable, Unit, nearest,
+    Content, Expression, Format, GRID_COLUMNS, Legend, Panel, PanelKind, Place, Reducer, Repeat,
+    Selection, Selector, Sort, SourceKind, Subject, Target, Transform, Unavailable,
 };
 
-const MAX_DECIMALS: u8 = 12;
 const MAX_HEIGHT: u32 = 100;
+const DEFAULT_POINTS: u32 = 1_000;
 
 /// Builds the panels of one dashboard.
 pub(super) struct Panels<'a> {
@@ -28,134 +32,170 @@ impl Panels<'_> {
         parent: &str,
     ) -> Result<Vec<Rc<Panel>>, Problem> {
         let mut panels = Vec::new();
-        for (index, panel) in written.into_iter().enumerate() {
+        for (index, mut panel) in written.into_iter().enumerate() {
             let place = format!("{parent}.panels[{index}]");
             claim_id(&mut self.ids, &panel.id, &place)?;
-            let content = self.content(&panel, &place).map(Rc::new);
-            let kind = content.as_ref().map_or(PanelKind::Stat, |content| content.kind);
+            let kind = PanelKind::try_from(panel.kind.clone());
             panels.push(Rc::new(Panel {
-                place: grid_place(panel.position.as_ref(), kind),
-                title: panel.title.unwrap_or_else(|| panel.id.clone()),
-                id: panel.id,
-                description: panel.description,
-                content,
+                id: panel.id.clone(),
+                title: panel.title.take().unwrap_or_else(|| panel.id.clone()),
+                description: panel.description.take(),
+                links: links(std::mem::take(&mut panel.links)),
+                place: grid_place(panel.position.as_ref(), kind.clone().unwrap_or_default()),
+                repeat: panel
+                    .repeat
+                    .take()
+                    .map(|file::Repeat { variable, per_row }| Repeat { variable, per_row }),
+                content: self.content(panel, kind, &place).map(Rc::new),
             }));
         }
         Ok(panels)
     }
 
-    fn report(&mut self, place: String, cause: String) -> Unavailable {
-        self.problems.push(Problem::error(place, &cause));
-        Unavailable::Misconfigured(cause)
-    }
-
-    fn content(&mut self, panel: &file::Panel, place: &str) -> Result<Content, Unavailable> {
-        let kind = PanelKind::try_from(panel.kind.clone()).map_err(|cause| {
+    fn content(
+        &mut self,
+        panel: file::Panel,
+        kind: Result<PanelKind, String>,
+        place: &str,
+    ) -> Result<Content, Unavailable> {
+        if let Some(cause) = panel.unsupported {
+            return Err(Unavailable::Unsupported(cause));
+        }
+        let kind = kind.map_err(|cause| {
             self.problems.push(Problem::error(format!("{place}.type"), &cause));
             Unavailable::Unsupported(format!("The panel type {cause}."))
         })?;
-        let mut targets = Vec::new();
-        if let Some(query) = &panel.query {
-            targets.push(self.target(query, &format!("{place}.query"))?);
+        let mut queries = panel.query.iter().chain(&panel.queries);
+        if let Some(cause) = queries.find_map(|query| self.sources.unsupported(&query.source)) {
+            return Err(Unavailable::Unsupported(format!("The source type {cause}.")));
         }
-        for (index, query) in panel.queries.iter().enumerate() {
-            targets.push(self.target(query, &format!("{place}.queries[{index}]"))?);
-        }
-        if targets.is_empty() {
-            return Err(self.report(place.into(), "the panel has no query".into()));
-        }
-        let mut overrides = Vec::new();
-        for (index, over) in panel.overrides.iter().enumerate() {
-            let style = self.style(over.style(), &format!("{place}.overrides[{index}]"))?;
-            let style = Style { title: over.title.clone(), hidden: over.hidden, ..style };
-            overrides.push((over.name.clone(), style));
-        }
-        Ok(Content {
-            kind,
-            targets,
-            style: self.style(panel.style(), place)?,
-            overrides,
-            reducer: panel.reduce.unwrap_or_default(),
-            sparkline: panel.sparkline,
-            stack: panel.stack,
-            sort: (panel.sort.as_ref())
-                .map(|sort| Sort { column: sort.by.clone(), descending: sort.descending }),
+        content(panel, kind, place, self.sources).map_err(|problem| {
+            let unavailable = Unavailable::Misconfigured(problem.cause.clone());
+            self.problems.push(problem);
+            unavailable
         })
     }
+}
 
-    fn target(&mut self, query: &file::Query, place: &str) -> Result<Target, Unavailable> {
-        let source = match self.sources.iter().find(|(id, _)| *id == query.source) {
-            Some((_, Ok(source))) => source.clone(),
-            Some((_, Err(cause))) => {
-                return Err(Unavailable::Unsupported(format!("The source type {cause}.")));
-            }
-            None => {
-                let meant = nearest(&query.source, self.sources.iter().map(|(id, _)| id.as_str()));
-                let hint = meant.map(|id| format!("; the nearest known one is \"{id}\""));
-                let cause =
-                    format!("unknown source \"{}\"{}", query.source, hint.unwrap_or_default());
-                return Err(self.report(format!("{place}.source"), cause));
-            }
-        };
-        let select = query.select.clone().map_or(Ok(Selector::default()), Selector::try_from);
-        Ok(Target {
-            source,
-            path: query.path.clone().unwrap_or_default(),
-            selection: Selection {
-                select: select.map_err(|cause| self.report(format!("{place}.select"), cause))?,
-                time: query.time.clone(),
-                label: query.label.clone(),
-                value: query.value.clone(),
-            },
-            legend: query.legend.clone(),
-        })
+fn content(
+    panel: file::Panel,
+    kind: PanelKind,
+    place: &str,
+    sources: &Sources,
+) -> Result<Content, Problem> {
+    let time = panel.time_from.map(|from| time_range(from, None, &format!("{place}.time_from")));
+    let mut content = Content {
+        kind,
+        time: time.transpose()?,
+        time_shift: panel.time_shift.map_or(0, |shift| shift.0),
+        style: style::build(panel.style, place)?,
+        reducer: panel.reduce.unwrap_or_default(),
+        each_row: panel.each_row,
+        fields: style::pattern(panel.fields.as_deref(), format!("{place}.fields"))?,
+        caption: panel.caption.unwrap_or_default(),
+        orientation: panel.orientation,
+        sparkline: panel.sparkline,
+        percent: panel.percent,
+        legend: panel
+            .legend
+            .map_or_else(|| Legend { values: vec![Reducer::Last], ..Legend::default() }, legend),
+        sort: panel.sort.map(|sort| Sort { column: sort.by, descending: sort.descending }),
+        text: panel.text.unwrap_or_default(),
+        warnings: panel.warnings,
+        ..Content::default()
+    };
+    let single = panel.query.map(|query| (query, format!("{place}.query")));
+    let listed = panel
+        .queries
+        .into_iter()
+        .enumerate()
+        .map(|(index, query)| (query, format!("{place}.queries[{index}]")));
+    for (query, place) in single.into_iter().chain(listed) {
+        let mut target = target(query, &content, &place, sources)?;
+        if let Subject::Prometheus(expression) = &mut target.subject {
+            expression.max_points = panel.max_points.unwrap_or(DEFAULT_POINTS);
+            expression.panel_min_step.clone_from(&panel.min_step);
+        }
+        content.targets.push(target);
     }
+    if content.targets.is_empty() && kind != PanelKind::Text {
+        return Err(Problem::error(place, "the panel has no query"));
+    }
+    for (index, written) in panel.overrides.into_iter().enumerate() {
+        content
+            .overrides
+            .push(style::build_override(written, &format!("{place}.overrides[{index}]"))?);
+    }
+    for (index, written) in panel.transformations.iter().flatten().enumerate() {
+        content
+            .transforms
+            .push(transform::build(written, &format!("{place}.transformations[{index}]"))?);
+    }
+    if panel.transformations.is_none() && kind.shows_tables() && content.targets.len() > 1 {
+        let is_json = matches!(content.targets[0].subject, Subject::Json { .. });
+        content.transforms.push(if is_json { Transform::Append } else { Transform::Merge });
+    }
+    Ok(content)
+}
 
-    fn style(&mut self, keys: file::StyleKeys, place: &str) -> Result<Style, Unavailable> {
-        if keys.decimals > Some(MAX_DECIMALS) {
-            return Err(self.report(
-                format!("{place}.decimals"),
-                format!("the limit is {MAX_DECIMALS} decimals"),
-            ));
+fn target(
+    query: file::Query,
+    content: &Content,
+    place: &str,
+    sources: &Sources,
+) -> Result<Target, Problem> {
+    let source = sources.get(&query.source, &format!("{place}.source"))?;
+    let fault = |cause: &str| Err(Problem::error(place, cause));
+    let subject = match (source.kind, query.expr) {
+        (kind, _)
+            if (kind == SourceKind::Alertmanager) != (content.kind == PanelKind::AlertList) =>
+        {
+            return fault("an alertlist panel and a source of type alertmanager need each other");
         }
-        if keys.min.zip(keys.max).is_some_and(|(min, max)| min >= max) {
-            return Err(self.report(format!("{place}.max"), "max must be greater than min".into()));
+        (SourceKind::Alertmanager, _) => {
+            Subject::Alerts { filter: query.filter.unwrap_or_default() }
         }
-        let mut thresholds: Vec<_> = (keys.thresholds.iter())
-            .map(|step| Threshold {
-                from: step.value.unwrap_or(f64::NEG_INFINITY),
-                color: step.color.clone(),
-            })
-            .collect();
-        crate::model::sort_by(&mut thresholds, |a, b| a.from.total_cmp(&b.from));
-        let mut mappings = Vec::new();
-        for (index, mapping) in keys.mappings.iter().enumerate() {
-            let matcher = match (&mapping.value, mapping.from, mapping.to) {
-                (Some(value), None, None) => Matcher::Equals(value.clone()),
-                (None, from, to) if from.or(to).is_some() => {
-                    Matcher::Between(from.unwrap_or(f64::NEG_INFINITY), to.unwrap_or(f64::INFINITY))
-                }
-                _ => {
-                    let cause = "a mapping needs either a value, or a range with from or to".into();
-                    return Err(self.report(format!("{place}.mappings[{index}]"), cause));
-                }
-            };
-            mappings.push(Mapping {
-                matcher,
-                text: mapping.text.clone(),
-                color: mapping.color.clone(),
-            });
+        (SourceKind::Prometheus, None) => return fault("a query of Prometheus needs an expr"),
+        (SourceKind::Prometheus, Some(expr)) => Subject::Prometheus(Expression {
+            expr,
+            is_instant: query.instant.unwrap_or(!content.looks_back()),
+            format: query.format.unwrap_or(match content.kind {
+                PanelKind::Heatmap => Format::Heatmap,
+                kind if kind.shows_tables() => Format::Rows,
+                _ => Format::Series,
+            }),
+            max_points: DEFAULT_POINTS,
+            min_step: query.min_step,
+            panel_min_step: None,
+            step_factor: query.step_factor.unwrap_or(1).max(1).into(),
+        }),
+        (_, Some(_)) => return fault("expr needs a source of type prometheus"),
+        (_, None) => {
+            let select = query.select.map_or(Ok(Selector::default()), Selector::try_from);
+            let select =
+                select.map_err(|cause| Problem::error(format!("{place}.select"), cause))?;
+            let selection =
+                Selection { select, time: query.time, label: query.label, value: query.value };
+            Subject::Json { path: query.path.unwrap_or_default(), selection }
         }
-        Ok(Style {
-            unit: keys.unit.map(Unit::named),
-            decimals: keys.decimals,
-            min: keys.min,
-            max: keys.max,
-            color: keys.color.cloned(),
-            thresholds,
-            mappings,
-            ..Style::default()
-        })
+    };
+    let index = content.targets.len();
+    let letter = ('A'..='Z').nth(index).map_or_else(|| (index + 1).to_string(), String::from);
+    Ok(Target {
+        id: query.id.unwrap_or(letter).into(),
+        source: source.clone(),
+        subject,
+        legend: query.legend,
+    })
+}
+
+fn legend(written: file::Legend) -> Legend {
+    let usual = [Reducer::Last, Reducer::Min, Reducer::Max, Reducer::Mean];
+    Legend {
+        placement: written.placement.unwrap_or_default(),
+        is_table: written.table,
+        values: written.values.unwrap_or_else(|| usual[..if written.table { 4 } else { 1 }].into()),
+        sort: written.sort.map(|by| (by, written.descending)),
     }
 }
 
@@ -169,6 +209,6 @@ fn grid_place(position: Option<&file::Position>, kind: PanelKind) -> Place {
     Place {
         at: given(|p| p.x).zip(given(|p| p.y)).map(|(x, y)| (x.min(GRID_COLUMNS - width), y)),
         width,
-        height: given(|p| p.h).unwrap_or(height).clamp(2, MAX_HEIGHT),
+        height: given(|p| p.h).unwrap_or(height).clamp(1, MAX_HEIGHT),
     }
 }

@@ -51,6 +51,16 @@ written_as_text! {
     Color: "blue, green, orange, purple, teal, pink, yellow, red, gray, or #rrggbb."
 }
 
+impl JsonSchema for file::Texts {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Texts".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": ["string", "array"], "items": { "type": "string" } })
+    }
+}
+
 /// `./dev schema` sets the variable, and so writes the file.
 #[test]
 fn the_shipped_schema_is_the_one_that_the_types_give() {

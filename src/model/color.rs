@@ -1,5 +1,7 @@
 //! Colours that are safe to put in a style.
 
+use std::rc::Rc;
+
 use serde::Deserialize;
 
 use super::keyword;
@@ -16,6 +18,7 @@ keyword! {
         Yellow = "yellow",
         Red = "red",
         Gray = "gray",
+        Text = "text",
     }
 }
 
@@ -23,20 +26,52 @@ keyword! {
 #[serde(try_from = "String")]
 pub enum Color {
     Themed(Hue),
-    /// `#rrggbb`.
+    /// `#rrggbb` or `#rrggbbaa`.
     Hex(String),
+    /// Two colours, and the percentage of the second.
+    Mix(Rc<(Color, Color, u8)>),
 }
 
 impl Color {
-    /// The colour of the nth series that has none of its own.
+    /// The colour of the nth series that has none of its own: each hue, then blends of two.
     pub fn nth(index: usize) -> Self {
-        Self::Themed(Hue::ALL[index % Hue::ALL.len()])
+        const HUES: usize = 9;
+        let hue = |index: usize| Self::Themed(Hue::ALL[index % HUES]);
+        match index / HUES % 4 {
+            0 => hue(index),
+            1 => hue(index).mixed(Self::Themed(Hue::Text), 45),
+            round => hue(index).mixed(hue(index + round + 1), 50),
+        }
+    }
+
+    /// The colour at `fraction` of the way through `stops`.
+    pub fn along(stops: &[Self], fraction: f64) -> Option<Self> {
+        let place = fraction.clamp(0.0, 1.0) * stops.len().checked_sub(1)? as f64;
+        let (before, after) = (stops.get(place as usize)?, stops.get(place.ceil() as usize)?);
+        Some(before.clone().mixed(after.clone(), (place.fract() * 100.0) as u8))
+    }
+
+    fn mixed(self, other: Self, percent: u8) -> Self {
+        if percent == 0 { self } else { Self::Mix((self, other, percent).into()) }
+    }
+
+    pub fn is_transparent(&self) -> bool {
+        matches!(self, Self::Hex(hex) if hex.len() == 9 && hex.ends_with("00"))
     }
 
     pub fn css(&self) -> String {
+        self.css_with(&|hue| format!("var(--{hue})"))
+    }
+
+    /// For a canvas, which knows no variables: `resolve` gives the colour of each.
+    pub fn css_with(&self, resolve: &dyn Fn(&str) -> String) -> String {
         match self {
-            Self::Themed(hue) => format!("var(--{})", hue.word()),
+            Self::Themed(hue) => resolve(hue.word()),
             Self::Hex(hex) => hex.clone(),
+            Self::Mix(mix) => {
+                let (first, second) = (mix.0.css_with(resolve), mix.1.css_with(resolve));
+                format!("color-mix(in oklab, {first}, {second} {}%)", mix.2)
+            }
         }
     }
 }
@@ -47,7 +82,7 @@ impl TryFrom<String> for Color {
     fn try_from(text: String) -> Result<Self, String> {
         let digits = text.strip_prefix('#').filter(|d| d.chars().all(|c| c.is_ascii_hexdigit()));
         match digits {
-            Some(digits) if digits.len() == 6 => Ok(Self::Hex(text)),
+            Some(digits) if matches!(digits.len(), 6 | 8) => Ok(Self::Hex(text)),
             Some(digits) if digits.len() == 3 => {
                 let doubled: String = digits.chars().flat_map(|digit| [digit, digit]).collect();
                 Ok(Self::Hex(format!("#{doubled}")))

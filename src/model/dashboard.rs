@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Millis, PresenceTimings, Reducer, Selection, Source, Style, keyword};
-
-/// The grid is this many columns wide.
-pub const GRID_COLUMNS: u32 = 24;
+use super::{
+    Action, Content, Duration, Millis, Panel, PresenceTimings, Source, TimeRange, Variable, keyword,
+};
 
 /// All that one `dashboard.json` describes.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +24,50 @@ pub struct Dashboard {
     /// Offers a button that opens the dashboard in one more tab.
     pub open_tab_button: bool,
     pub cadence: Cadence,
+    /// It opens with refreshing off.
+    pub is_paused: bool,
+    pub time: TimeRange,
+    pub zone: Zone,
+    pub variables: Vec<Variable>,
+    pub links: Vec<Link>,
+    pub actions: Vec<Rc<Action>>,
     pub rows: Vec<Rc<Row>>,
+    /// Its panels are in another file, which has yet to be read.
+    pub export: Option<Export>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Export {
+    /// Absolute.
+    pub url: String,
+    /// The entry in `dashboard.json`, whose keys override the file's.
+    pub entry: serde_json::Value,
+}
+
+keyword! {
+    #[derive(Default)]
+    pub enum Zone {
+        #[default]
+        Local = "browser",
+        Utc = "utc",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    pub title: String,
+    /// May hold variables.
+    pub url: String,
+}
+
+impl Dashboard {
+    pub fn panels(&self) -> impl Iterator<Item = &Rc<Panel>> {
+        self.rows.iter().flat_map(|row| &row.panels)
+    }
+
+    pub fn contents(&self) -> impl Iterator<Item = &Rc<Content>> {
+        self.panels().flat_map(|panel| &panel.content)
+    }
 }
 
 /// How fresh some data is wanted.
@@ -41,6 +83,19 @@ pub struct Cadence {
 
 impl Cadence {
     pub const SHORTEST: Millis = 250;
+    /// A paused dashboard opens with data that is no older than twice this.
+    pub const WHILE_PAUSED: Millis = 15_000;
+
+    /// Reads an interval, or `off`.
+    pub fn interval_from(text: &str) -> Result<Option<Millis>, String> {
+        if text.eq_ignore_ascii_case("off") {
+            return Ok(None);
+        }
+        match text.parse()? {
+            Duration(interval @ Self::SHORTEST..) => Ok(Some(interval)),
+            _ => Err(format!("the shortest interval is {}", Duration(Self::SHORTEST))),
+        }
+    }
 
     /// The defaults that go with a refresh interval.
     pub fn every(refresh: Millis) -> Self {
@@ -58,79 +113,7 @@ pub struct Row {
     pub id: String,
     pub title: Option<String>,
     pub collapsed: bool,
+    /// The variable for each of whose values there is a copy.
+    pub repeat: Option<String>,
     pub panels: Vec<Rc<Panel>>,
-}
-
-keyword! {
-    pub enum PanelKind {
-        Stat = "stat",
-        Gauge = "gauge",
-        BarGauge = "bargauge",
-        TimeSeries = "timeseries",
-        Table = "table",
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Panel {
-    pub id: String,
-    pub title: String,
-    pub description: Option<String>,
-    pub place: Place,
-    pub content: Result<Rc<Content>, Unavailable>,
-}
-
-/// Why a panel keeps its place but shows no data.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Unavailable {
-    Misconfigured(String),
-    Unsupported(String),
-}
-
-/// A size in grid cells, and the top left cell unless the panel flows.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Place {
-    pub at: Option<(u32, u32)>,
-    pub width: u32,
-    pub height: u32,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Content {
-    pub kind: PanelKind,
-    pub targets: Vec<Target>,
-    pub style: Style,
-    /// Styles for single series or columns, by name.
-    pub overrides: Vec<(String, Style)>,
-    pub reducer: Reducer,
-    pub sparkline: bool,
-    pub stack: bool,
-    pub sort: Option<Sort>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sort {
-    pub column: String,
-    pub descending: bool,
-}
-
-/// One of a panel's queries.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Target {
-    pub source: Source,
-    pub path: String,
-    pub selection: Selection,
-    pub legend: Option<String>,
-}
-
-impl Content {
-    /// Whether the panel shows more than each value as it is now.
-    pub fn looks_back(&self) -> bool {
-        self.kind == PanelKind::TimeSeries || self.sparkline || self.reducer != Reducer::Last
-    }
-
-    pub fn style_of(&self, name: &str) -> Style {
-        let matching = self.overrides.iter().filter(|(of, _)| of == name);
-        matching.fold(self.style.clone(), |style, (_, over)| style.overlaid(over))
-    }
 }

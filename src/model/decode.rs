@@ -15,6 +15,8 @@ use serde_json::Value as Json;
 use super::nearest;
 
 const MAX_UNKNOWN_KEYS: usize = 50;
+/// A field of this name is read from the keys of the object that holds it, as `flatten` would.
+const FLATTENED: &str = "*";
 
 /// Something in the JSON that does not fit the type.
 #[derive(Debug, PartialEq)]
@@ -56,6 +58,8 @@ impl de::Error for Error {
 #[derive(Clone, Copy)]
 enum Step<'a> {
     Root,
+    /// Into a flattened field, past the keys that its holder knows.
+    Beside(&'static [&'static str]),
     Key(&'a str),
     Index(usize),
 }
@@ -76,7 +80,7 @@ impl<'a> Node<'a> {
 
     fn place(&self) -> String {
         match (self.parent.map(Self::place).unwrap_or_default(), self.step) {
-            (above, Step::Root) => above,
+            (above, Step::Root | Step::Beside(_)) => above,
             (above, Step::Key(key)) if above.is_empty() => key.into(),
             (above, Step::Key(key)) => format!("{above}.{key}"),
             (above, Step::Index(index)) => format!("{above}[{index}]"),
@@ -108,13 +112,18 @@ impl<'a> Node<'a> {
         let object =
             self.json.and_then(Json::as_object).ok_or_else(|| self.expected("an object"))?;
         let mut unknown = self.unknown.borrow_mut();
-        let room = MAX_UNKNOWN_KEYS - unknown.len();
-        for key in object.keys().filter(|key| !known.contains(&key.as_str())).take(room) {
-            let meant = nearest(key, known.iter().copied()).unwrap_or_default();
+        let room = if known.contains(&FLATTENED) { 0 } else { MAX_UNKNOWN_KEYS - unknown.len() };
+        let beside = if let Step::Beside(keys) = self.step { keys } else { &[] };
+        let all = || known.iter().chain(beside).copied().filter(|key| *key != FLATTENED);
+        for key in object.keys().filter(|key| all().all(|known| known != *key)).take(room) {
+            let meant = nearest(key, all()).unwrap_or_default();
             let cause = format!("unknown key \"{key}\"; the nearest known one is \"{meant}\"");
             unknown.push(Misfit { place: self.child(Step::Key(key), None).place(), cause });
         }
-        Ok(self.children(known.iter().map(|key| (Step::Key(key), object.get(*key)))))
+        Ok(self.children(known.iter().map(|key| match *key {
+            FLATTENED => (Step::Beside(known), self.json),
+            key => (Step::Key(key), object.get(key)),
+        })))
     }
 
     /// A list that is left out is empty.
@@ -187,13 +196,14 @@ impl<'de> Deserializer<'de> for &Node<'_> {
         i8 i16 i32 f32 char bytes byte_buf unit unit_struct identifier ignored_any
     }
 
-    /// Scalars only. A key that is left out is a unit, and null is none.
+    /// Scalars and lists. A key that is left out is a unit, and null is none.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.json {
             None => visitor.visit_unit(),
             Some(Json::Null) => visitor.visit_none(),
             Some(Json::Bool(flag)) => visitor.visit_bool(*flag),
             Some(Json::String(text)) => visitor.visit_str(text),
+            Some(Json::Array(_)) => self.deserialize_seq(visitor),
             Some(_) => {
                 visitor.visit_f64(self.scalar(Json::as_f64, "a number, text, true, false or null")?)
             }

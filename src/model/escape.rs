@@ -11,3 +11,27 @@ pub fn percent_encode(text: &str) -> String {
 pub fn percent_decode(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
+
+/// Whether following a link to `url` can only open a page or a mail: it is relative, or has one of
+/// three schemes.
+pub fn is_harmless_link(url: &str) -> bool {
+    let start = url.split(['/', '?', '#']).next().unwrap_or_default();
+    start.split_once(':').is_none_or(|(scheme, _)| {
+        ["http", "https", "mailto"].iter().any(|known| scheme.eq_ignore_ascii_case(known))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_spelling_of_a_script_is_a_harmless_link() {
+        for url in ["javascript:a()", " JavaScript:a()", "java\tscript:a()", "data:text/html,a"] {
+            assert!(!is_harmless_link(url), "{url}");
+        }
+        for url in ["HTTPS://a.test", "mailto:a@b.test", "#/d/a?from=12:00", "docs/a:b"] {
+            assert!(is_harmless_link(url), "{url}");
+        }
+    }
+}

@@ -1,6 +1,8 @@
 //! What a source makes of a reply, ready for a panel.
 
-use super::Value;
+use std::rc::Rc;
+
+use super::{Labels, Table, Value};
 
 /// More would be unreadable, and slow to draw.
 pub const MAX_SERIES: usize = 500;
@@ -8,7 +10,9 @@ pub const MAX_SERIES: usize = 500;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
     pub series: Vec<Series>,
-    pub table: Table,
+    pub tables: Vec<Table>,
+    /// The time that was asked for, which the samples need not fill.
+    pub span: Option<(f64, f64)>,
     /// Things that the reader should know, such as data that was left out.
     pub notes: Vec<String>,
 }
@@ -17,22 +21,14 @@ pub struct Frame {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Series {
     pub name: String,
+    pub labels: Labels,
+    /// The id of the panel's query that gave it.
+    pub query: Rc<str>,
     pub current: Value,
     /// Milliseconds since 1970, strictly ascending.
     pub times: Vec<f64>,
     /// One for each time. NaN is a gap.
     pub values: Vec<f64>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Table {
-    pub columns: Vec<Column>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Column {
-    pub name: String,
-    pub cells: Vec<Value>,
 }
 
 impl Series {
@@ -44,60 +40,38 @@ impl Series {
         self.times.push(time);
         self.values.push(value.unwrap_or(f64::NAN));
     }
+
+    /// The last sample at or before `time`.
+    pub fn at(&self, time: f64) -> Value {
+        let after = self.times.partition_point(|at| *at <= time);
+        after.checked_sub(1).map_or(Value::Missing, |index| self.values[index].into())
+    }
+
+    /// How long before its end it last had a value, if it has none there.
+    pub fn silent_for(&self) -> Option<f64> {
+        let last = self.values.iter().rposition(|value| !value.is_nan())?;
+        Some(self.times.last()? - self.times[last]).filter(|silence| *silence > 0.0)
+    }
 }
 
 impl Frame {
     pub fn is_empty(&self) -> bool {
-        self.series.is_empty() && self.table.rows() == 0
+        self.series.is_empty() && self.tables.iter().all(|table| table.rows() == 0)
     }
 
     /// Adds the result of another of the panel's queries.
     pub fn extend(&mut self, other: Frame) {
         self.series.extend(other.series);
-        self.table.append(other.table);
+        self.tables.extend(other.tables);
         self.notes.extend(other.notes);
-    }
-}
-
-impl Table {
-    pub fn rows(&self) -> usize {
-        self.columns.first().map_or(0, |column| column.cells.len())
+        let spans = self.span.into_iter().chain(other.span);
+        self.span = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     }
 
-    /// Puts `other`'s rows below these, matching columns by name.
-    fn append(&mut self, other: Table) {
-        let (above, total) = (self.rows(), self.rows() + other.rows());
-        for Column { name, cells } in other.columns {
-            match self.columns.iter_mut().find(|column| column.name == name) {
-                Some(column) => column.cells.extend(cells),
-                None => {
-                    let cells = [vec![Value::Missing; above], cells].concat();
-                    self.columns.push(Column { name, cells });
-                }
-            }
+    pub fn note_left_out(&mut self, count: usize) {
+        if count > 0 {
+            self.notes
+                .push(format!("{count} more series are left out; the limit is {MAX_SERIES}."));
         }
-        for column in &mut self.columns {
-            column.cells.resize(total, Value::Missing);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn tables_of_two_queries_line_up_by_column_name() {
-        let table = |names: [&str; 2], value: f64| Table {
-            columns: names
-                .map(|name| Column { name: name.into(), cells: vec![value.into()] })
-                .into(),
-        };
-        let mut both = table(["a", "b"], 1.0);
-        both.append(table(["b", "c"], 2.0));
-        let cells: Vec<Vec<_>> = (both.columns.iter())
-            .map(|column| column.cells.iter().map(Value::number).collect())
-            .collect();
-        assert_eq!(cells, [[Some(1.0), None], [Some(1.0), Some(2.0)], [None, Some(2.0)]]);
     }
 }

@@ -1,6 +1,6 @@
 //! What tells one series of a metric from the others.
 
-use std::{fmt, rc::Rc};
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
@@ -46,17 +46,15 @@ impl Labels {
         }
         filled + rest
     }
-}
 
-impl fmt::Display for Labels {
     /// As PromQL would select the series: `up{job="api"}`.
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+    pub fn selector(&self, separator: &str) -> String {
         let others = self.iter().filter(|(name, _)| *name != METRIC_NAME);
         let pairs: Vec<String> =
             others.map(|(name, value)| format!("{name}=\"{value}\"")).collect();
         match (self.get(METRIC_NAME), pairs.is_empty()) {
-            (Some(metric), true) => f.write_str(metric),
-            (metric, _) => write!(f, "{}{{{}}}", metric.unwrap_or_default(), pairs.join(", ")),
+            (Some(metric), true) => metric.into(),
+            (metric, _) => format!("{}{{{}}}", metric.unwrap_or_default(), pairs.join(separator)),
         }
     }
 }

@@ -38,12 +38,12 @@ impl Plot {
         Self { lines: series.iter().map(|series| line(series, &times)).collect(), times }
     }
 
-    /// Puts each line on top of those before it. A gap adds nothing, and stays a gap.
-    pub fn stack(&mut self) {
+    /// Puts each of these lines on top of those before it. A gap adds nothing, and stays a gap.
+    pub fn stack(&mut self, lines: &[usize], as_shares: bool) {
         let mut below = vec![0.0; self.times.len()];
-        for line in &mut self.lines {
+        for line in lines {
             let mut held = 0.0;
-            for (point, below) in line.iter_mut().zip(&mut below) {
+            for (point, below) in self.lines[*line].iter_mut().zip(&mut below) {
                 held = match *point {
                     Point::At(value) => value,
                     Point::Skip => held,
@@ -55,6 +55,25 @@ impl Plot {
                 }
             }
         }
+        for line in lines.iter().filter(|_| as_shares) {
+            self.map(*line, &|index, top| {
+                if top == 0.0 { Point::At(0.0) } else { Point::At(top / below[index].abs()) }
+            });
+        }
+    }
+
+    /// Replaces each value of a line, given its index.
+    pub fn map(&mut self, line: usize, with: &dyn Fn(usize, f64) -> Point) {
+        for (index, point) in self.lines[line].iter_mut().enumerate() {
+            *point = point.value().map_or(*point, |value| with(index, value));
+        }
+    }
+
+    pub fn connect_gaps(&mut self, line: usize) {
+        self.lines[line]
+            .iter_mut()
+            .filter(|point| **point == Point::Gap)
+            .for_each(|point| *point = Point::Skip);
     }
 
     /// The stretches of a line between its gaps, each as the indices of its first and last point.
@@ -105,8 +124,16 @@ mod tests {
         let times = [0.0, 1.0, 2.0];
         let mut plot =
             Plot::align(&[&series(&times, &[2.0, f64::NAN, 4.0]), &series(&times, &[1.0; 3])]);
-        plot.stack();
+        plot.stack(&[0, 1], false);
         assert_eq!(plot.lines, [[At(2.0), Gap, At(4.0)], [At(3.0), At(1.0), At(5.0)]]);
+    }
+
+    #[test]
+    fn shares_of_a_stack_reach_one() {
+        let mut plot =
+            Plot::align(&[&series(&[0.0, 1.0], &[1.0, 0.0]), &series(&[0.0, 1.0], &[3.0, 0.0])]);
+        plot.stack(&[0, 1], true);
+        assert_eq!(plot.lines, [[At(0.25), At(0.0)], [At(1.0), At(0.0)]]);
     }
 
     #[test]

@@ -7,6 +7,8 @@ keyword! {
     pub enum Reducer {
         #[default]
         Last = "last",
+/// The last that there is, however long ago.
+LastValue = "last_value",
         First = "first",
         Min = "min",
         Max = "max",
@@ -17,6 +19,12 @@ keyword! {
 }
 
 impl Reducer {
+    /// The heading of a column of these.
+    pub fn title(self) -> String {
+        let word = if self == Self::LastValue { "last" } else { self.word() };
+        word[..1].to_ascii_uppercase() + &word[1..].replace('_', " ")
+    }
+
     /// Gaps count for nothing, and a series of gaps alone has no value.
     pub fn apply(self, series: &Series) -> Value {
         let mut numbers = series.values.iter().copied().filter(|value| !value.is_nan());
@@ -24,6 +32,8 @@ impl Reducer {
         let sum = numbers.clone().reduce(|a, b| a + b);
         let reduced = match self {
             Self::Last => return series.current.clone(),
+            Self::LastValue if series.current != Value::Missing => return series.current.clone(),
+            Self::LastValue => numbers.next_back(),
             Self::First => numbers.next(),
             Self::Min => numbers.reduce(f64::min),
             Self::Max => numbers.reduce(f64::max),

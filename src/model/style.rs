@@ -1,23 +1,105 @@
 //! How a value is shown: its unit, its colour and the text that may replace it.
 
-use super::{Color, Unit, Value};
+use std::rc::Rc;
+
+use super::{Color, Pattern, Unit, Value, keyword};
 
 /// Stands where there is no value.
 const NO_VALUE: &str = "–";
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Style {
+/// Declares a style's optional settings, so that none can be left out of an overlay.
+macro_rules! style {
+    ($($(#[$meta:meta])* $name:ident: $type:ty,)+) => {
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct Style {
+            $($(#[$meta])* pub $name: Option<$type>,)+
+            pub mappings: Vec<Mapping>,
+        }
+
+        impl Style {
+            /// This style, with whatever `over` sets taking its place.
+            pub fn overlaid(mut self, over: &Self) -> Self {
+                $(if over.$name.is_some() {
+                    self.$name.clone_from(&over.$name);
+                })+
+                Self { mappings: [over.mappings.as_slice(), &self.mappings].concat(), ..self }
+            }
+        }
+    };
+}
+
+style! {
     /// Replaces the name of the series or column.
-    pub title: Option<String>,
-    pub unit: Option<Unit>,
-    pub decimals: Option<u8>,
-    pub min: Option<f64>,
-    pub max: Option<f64>,
-    pub color: Option<Color>,
+    title: String,
+    hidden: bool,
+    unit: Unit,
+    decimals: u8,
+    min: f64,
+    max: f64,
+    no_value: String,
+    color: Color,
+    color_by: ColorBy,
+    /// From `min` to `max`.
+    gradient: Rc<[Color]>,
     /// Ascending.
-    pub thresholds: Vec<Threshold>,
-    pub mappings: Vec<Mapping>,
-    pub hidden: bool,
+    thresholds: Rc<[Threshold]>,
+    /// Each is a percentage of the way from `min` to `max`.
+    relative_thresholds: bool,
+    threshold_lines: bool,
+    paint: Paint,
+    draw: Draw,
+    /// The opacity of the area below a line, in percent.
+    fill: u8,
+    line_width: u8,
+    dashed: bool,
+    points: bool,
+    connect_gaps: bool,
+    stack: bool,
+    stack_group: String,
+    /// Drawn below the axis.
+    negative: bool,
+    axis: Axis,
+    axis_label: String,
+    log: bool,
+    in_chart: bool,
+    in_legend: bool,
+}
+
+keyword! {
+    pub enum ColorBy {
+        Thresholds = "thresholds",
+        Gradient = "gradient",
+        /// The next of the palette.
+        Series = "series",
+        Fixed = "fixed",
+    }
+}
+
+keyword! {
+    /// What takes a value's colour.
+    pub enum Paint {
+        Text = "text",
+        Background = "background",
+        Gauge = "gauge",
+        None = "none",
+    }
+}
+
+keyword! {
+    pub enum Draw {
+        Lines = "lines",
+        Steps = "steps",
+        Bars = "bars",
+        Points = "points",
+    }
+}
+
+keyword! {
+    pub enum Axis {
+        Left = "left",
+        Right = "right",
+        Hidden = "hidden",
+    }
 }
 
 /// The colour of values from `from` up to the next threshold.
@@ -39,6 +121,8 @@ pub enum Matcher {
     Equals(Value),
     /// Both ends included.
     Between(f64, f64),
+    /// The mapping's text may refer to its groups.
+    Pattern(Pattern),
 }
 
 /// A value as a panel shows it.
@@ -55,12 +139,26 @@ impl Shown {
     }
 }
 
+impl Mapping {
+    fn text_for(&self, value: &Value) -> Option<String> {
+        match (&self.matcher, &self.text) {
+            (Matcher::Pattern(pattern), Some(text)) => {
+                Some(pattern.replace(&value.to_string(), text))
+            }
+            (_, text) => text.clone(),
+        }
+    }
+}
+
 impl Matcher {
     fn matches(&self, value: &Value) -> bool {
         match self {
             Self::Equals(Value::Number(number)) => value.number() == Some(*number),
             Self::Equals(expected) => expected.to_string() == value.to_string(),
             Self::Between(from, to) => value.number().is_some_and(|n| (*from..=*to).contains(&n)),
+            Self::Pattern(pattern) => {
+                *value != Value::Missing && pattern.is_match(&value.to_string())
+            }
         }
     }
 }
@@ -68,12 +166,12 @@ impl Matcher {
 impl Style {
     pub fn show(&self, value: &Value) -> Shown {
         let mapping = self.mapping(value);
-        let (text, suffix) = match mapping.and_then(|mapping| mapping.text.clone()) {
+        let (text, suffix) = match mapping.and_then(|mapping| mapping.text_for(value)) {
             Some(text) => (text, String::new()),
             None => self.format(value),
         };
         let color = mapping.and_then(|mapping| mapping.color.clone());
-        let color = color.or_else(|| self.threshold_color(value.number()?));
+        let color = color.or_else(|| self.color_of(value.number()?));
         Shown { text, suffix, color: color.or_else(|| self.color.clone()) }
     }
 
@@ -81,16 +179,28 @@ impl Style {
         self.mappings.iter().find(|mapping| mapping.matcher.matches(value))
     }
 
-    fn threshold_color(&self, number: f64) -> Option<Color> {
-        let reached = self.thresholds.iter().rfind(|threshold| number >= threshold.from);
-        reached.map(|threshold| threshold.color.clone())
+    /// The highest that `number` has reached.
+    pub fn threshold(&self, number: f64) -> Option<&Threshold> {
+        self.steps().iter().rfind(|threshold| number >= threshold.from)
+    }
+
+    fn color_of(&self, number: f64) -> Option<Color> {
+        match (self.color_by, &self.gradient) {
+            (Some(ColorBy::Gradient) | None, Some(stops)) => {
+                Color::along(stops, self.fraction_of(number))
+            }
+            (Some(ColorBy::Thresholds) | None, _) => Some(self.threshold(number)?.color.clone()),
+            _ => None,
+        }
     }
 
     fn format(&self, value: &Value) -> (String, String) {
         // Text that only looks like a number, such as a version, changes only on request.
         let is_requested = self.unit.is_some() || self.decimals.is_some();
         match (value, value.number()) {
-            (Value::Missing, _) => (NO_VALUE.into(), String::new()),
+            (Value::Missing, _) => {
+                (self.no_value.as_deref().unwrap_or(NO_VALUE).into(), String::new())
+            }
             (Value::Number(_), Some(number)) => self.format_number(number),
             (_, Some(number)) if is_requested && !self.would_only_lose_digits(value) => {
                 self.format_number(number)
@@ -114,30 +224,37 @@ impl Style {
         let finite: Vec<f64> = values.filter(|value| value.is_finite()).collect();
         let min = self.min.unwrap_or_else(|| finite.iter().copied().fold(0.0, f64::min));
         let max = self.max.or_else(|| self.unit.as_ref()?.full_scale()).unwrap_or_else(|| {
-            let thresholds = self.thresholds.iter().map(|threshold| threshold.from * 1.25);
+            let absolute = self.steps().iter().filter(|_| self.relative_thresholds != Some(true));
+            let thresholds = absolute.map(|threshold| threshold.from * 1.25);
             finite.iter().copied().chain(thresholds).fold(min, f64::max)
         });
         (min, if max > min { max } else { min + 1.0 })
     }
 
-    /// This style, with whatever `over` sets taking its place.
-    pub fn overlaid(&self, over: &Self) -> Self {
-        let over = over.clone();
-        Self {
-            title: over.title.or_else(|| self.title.clone()),
-            unit: over.unit.or_else(|| self.unit.clone()),
-            decimals: over.decimals.or(self.decimals),
-            min: over.min.or(self.min),
-            max: over.max.or(self.max),
-            color: over.color.or_else(|| self.color.clone()),
-            thresholds: if over.thresholds.is_empty() {
-                self.thresholds.clone()
-            } else {
-                over.thresholds
-            },
-            mappings: [over.mappings, self.mappings.clone()].concat(),
-            hidden: over.hidden || self.hidden,
+    /// With its ends set and its thresholds as values, for the `index`th of some series.
+    pub fn among(mut self, index: usize, values: impl Iterator<Item = f64>) -> Self {
+        let (min, max) = self.bounds(values);
+        if self.relative_thresholds.take() == Some(true) {
+            let absolute = |step: &Threshold| Threshold {
+                from: min + (max - min) * step.from / 100.0,
+                color: step.color.clone(),
+            };
+            self.thresholds = Some(self.steps().iter().map(absolute).collect());
         }
+        if self.color_by == Some(ColorBy::Series) {
+            self.color = Some(Color::nth(index));
+        }
+        Self { min: Some(min), max: Some(max), ..self }
+    }
+
+    /// How far from `min` to `max` a number lies, from 0 to 1.
+    pub fn fraction_of(&self, number: f64) -> f64 {
+        let (min, max) = (self.min.unwrap_or(0.0), self.max.unwrap_or(1.0));
+        ((number - min) / (max - min)).clamp(0.0, 1.0)
+    }
+
+    pub fn steps(&self) -> &[Threshold] {
+        self.thresholds.as_deref().unwrap_or_default()
     }
 }
 
@@ -162,10 +279,13 @@ mod tests {
     fn a_numeric_string_takes_the_unit_and_the_threshold() {
         let style = Style {
             unit: Some(Unit::named("bytes")),
-            thresholds: vec![
-                Threshold { from: f64::NEG_INFINITY, color: color("green") },
-                Threshold { from: 2048.0, color: color("red") },
-            ],
+            thresholds: Some(
+                [
+                    Threshold { from: f64::NEG_INFINITY, color: color("green") },
+                    Threshold { from: 2048.0, color: color("red") },
+                ]
+                .into(),
+            ),
             ..Style::default()
         };
         let shown = style.show(&"2048".into());

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chrono::{DateTime, Datelike, Months, NaiveDate};
+use chrono::{DateTime, Datelike, Months, NaiveDate, Timelike};
 use serde::{Deserialize, Serialize};
 
 use super::{Duration, Millis, instant::from_text};
@@ -127,6 +127,13 @@ impl TimeRange {
     }
 }
 
+/// `2026-01-31 14:05:09` in UTC. Add a zone's offset for the time there.
+pub fn date_time(time: Millis) -> String {
+    let Some(at) = DateTime::from_timestamp_millis(time) else { return time.to_string() };
+    let (year, month, day) = (at.year(), at.month(), at.day());
+    format!("{year}-{month:02}-{day:02} {:02}:{:02}:{:02}", at.hour(), at.minute(), at.second())
+}
+
 fn read_edge(text: &str, is_end: bool, now: Millis, offset: Offset) -> Option<Edge> {
     let is_plausible = |time: &Millis| (0..LATEST).contains(time);
     let Some((_, mut rest)) = text.split_at_checked(3).filter(|s| s.0.eq_ignore_ascii_case("now"))
@@ -186,7 +193,10 @@ fn rounded(time: Millis, unit: &str, is_end: bool, offset: Offset) -> Option<Mil
         let midnight = NaiveDate::from_ymd_opt(date.year(), month, 1)?.and_hms_opt(0, 0, 0)?;
         Some(midnight.and_utc().timestamp_millis())
     };
-    let next = format!("1{unit}");
+    let next = format!(
+        "1{}",
+        Some(unit).filter(|unit| unit.len() == 1 && !unit.starts_with(char::is_numeric))?
+    );
     let start = match unit {
         "y" => first_of(1)?,
         "M" => first_of(date.month())?,

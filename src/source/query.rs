@@ -77,6 +77,13 @@ impl Query {
             .find(|source| source.id == self.origin.0 && Self::origin_of(source) == self.origin)
     }
 
+    pub fn ask(&self) -> Option<&Ask> {
+        match &self.subject {
+            Subject::Prometheus(ask) => Some(ask),
+            Subject::Path(_) => None,
+        }
+    }
+
     pub fn key(&self) -> Key {
         let (id, url) = &self.origin;
         let subject: &dyn fmt::Display = match &self.subject {

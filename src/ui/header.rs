@@ -1,25 +1,31 @@
 //! The bar on every page: navigation, and this tab's place in the election.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::{hooks::use_tab, icon::Icon, route::Route, theme::ThemeSwitch, use_leadership};
 use crate::{
     coord::{Leadership, Mode, Role},
-    model::Site,
+    model::{Dashboard, Site, SourceKind},
 };
 
-pub fn header(site: &Site, current: &Route) -> Html {
-    let links = site
-        .dashboards
+pub fn header(site: &Site, dashboards: &[Rc<Dashboard>], current: &Route) -> Html {
+    let has_alerts = site.sources.iter().any(|source| source.kind == SourceKind::Alertmanager);
+    let pages = [(Route::Dashboards, "Dashboards"), (Route::Explore, "Explore")].into_iter();
+    let pages =
+        pages.chain(has_alerts.then_some((Route::Alerts, "Alerts"))).chain([(Route::Tabs, "Tabs")]);
+    let links = dashboards
         .iter()
         .map(|dashboard| (Route::Dashboard(dashboard.id.clone()), dashboard.title.as_str()));
-    let links = links.chain([(Route::Tabs, "Tabs")]).map(|(route, title)| {
+    let link = |(route, title): (Route, &str)| {
         html! { <a href={route.href()} aria-current={(route == *current).then_some("page")}>{ title }</a> }
-    });
+    };
     html! {
         <header class="bar">
             <a class="brand" href={Route::Home.href()}>{ Icon::Pulse.html() }<span>{ &site.title }</span></a>
-            <nav aria-label="Pages">{ for links }</nav>
+            <nav aria-label="Pages">{ for links.map(link) }<span class="divider" />{ for pages.map(link) }</nav>
+            { super::actions::status(site) }
             <Standing />
             <ThemeSwitch />
         </header>

@@ -5,8 +5,14 @@ use yew::prelude::*;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Icon {
     Chevron,
+    Clock,
+    Close,
+    Code,
     Crown,
+    Download,
+    Expand,
     Info,
+    Link,
     Moon,
     Plus,
     Pulse,
@@ -14,14 +20,21 @@ pub enum Icon {
     Screen,
     Sun,
     Warning,
+    ZoomOut,
 }
 
 impl Icon {
     pub fn html(self) -> Html {
         let path = match self {
             Self::Chevron => "M9 6l6 6-6 6",
+            Self::Clock => "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M12 7v5l3 2",
+            Self::Close => "M6 6l12 12M18 6L6 18",
+            Self::Code => "M8 7l-5 5 5 5M16 7l5 5-5 5",
             Self::Crown => "M4 18L3 7l5.5 4L12 5l3.5 6L21 7l-1 11z",
+            Self::Download => "M12 4v11M7 11l5 5 5-5M5 20h14",
+            Self::Expand => "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
             Self::Info => "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M12 11v5M12 8v.01",
+            Self::Link => "M14 4h6v6M20 4l-9 9M18 14v6H4V6h6",
             Self::Moon => "M20 14.5A8.5 8.5 0 1 1 9.5 4A7 7 0 0 0 20 14.5z",
             Self::Plus => "M12 5v14M5 12h14",
             Self::Pulse => "M3 13h4l3-7 4 12 3-5h4",
@@ -31,7 +44,20 @@ impl Icon {
                 "M8 12a4 4 0 1 0 8 0a4 4 0 1 0-8 0M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1.5 1.5M19 5l-1.5 1.5M5 19l1.5-1.5M19 19l-1.5-1.5"
             }
             Self::Warning => "M12 4L2.5 20h19zM12 10v4M12 17v.01",
+            Self::ZoomOut => "M4 11a7 7 0 1 0 14 0a7 7 0 1 0-14 0M16 16l5 5M8 11h6",
         };
         html! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d={path} /></svg> }
+    }
+
+    /// A button that is this icon alone. Scripts find it as `[data-do="<name>"]`.
+    pub fn button(
+        self,
+        name: &'static str,
+        label: &'static str,
+        onclick: Callback<MouseEvent>,
+    ) -> Html {
+        html! {
+            <button class="button square" type="button" data-do={name} title={label} aria-label={label} {onclick}>{ self.html() }</button>
+        }
     }
 }

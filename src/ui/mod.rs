@@ -1,21 +1,31 @@
 //! The Yew side: the [`LeaderElection`] service with its hooks, and the dashboard built on them.
 
+mod actions;
+mod alerts;
 mod app;
+mod card;
 mod chart;
+mod controls;
 mod dashboard;
+mod explore;
 mod header;
 mod hooks;
 mod icon;
+mod kiosk;
 mod notices;
+mod pages;
 mod panel;
 mod route;
 mod same;
+mod saved;
 mod service;
+mod shortcuts;
 mod tabs;
 mod theme;
 mod time;
+mod upkeep;
 
-pub use hooks::{use_invalidate, use_leadership, use_presence, use_queries, use_query};
+pub use hooks::*;
 pub use service::{LeaderElection, LeaderElectionProps};
 
 /// Renders the dashboard into `#app`.

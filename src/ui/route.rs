@@ -1,40 +1,86 @@
 //! Addresses. They live in the hash, so that no host needs a rewrite rule.
 
-use js_sys::{decode_uri_component, encode_uri_component};
+use std::rc::Rc;
+
+use gloo::utils::window;
 use yew::prelude::*;
 use yew_hooks::use_hash;
+
+use crate::model::{Params, percent_decode, percent_encode};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Route {
     Home,
     Dashboard(String),
+    Dashboards,
+    Explore,
+    Alerts,
     Tabs,
     Unknown,
 }
 
-impl Route {
-    fn parse(hash: &str) -> Self {
-        let path = hash.split('?').next().unwrap_or_default().trim_matches(['#', '/']);
-        match (path, path.strip_prefix("d/")) {
-            ("", _) => Self::Home,
-            ("tabs", _) => Self::Tabs,
-            (_, Some(id)) => {
-                decode_uri_component(id).map_or(Self::Unknown, |id| Self::Dashboard(id.into()))
-            }
-            _ => Self::Unknown,
-        }
-    }
+const PAGES: [(&str, Route); 5] = [
+    ("", Route::Home),
+    ("dashboards", Route::Dashboards),
+    ("explore", Route::Explore),
+    ("alerts", Route::Alerts),
+    ("tabs", Route::Tabs),
+];
 
+impl Route {
     pub fn href(&self) -> String {
         match self {
-            Self::Home | Self::Unknown => "#/".into(),
-            Self::Dashboard(id) => format!("#/d/{}", String::from(encode_uri_component(id))),
-            Self::Tabs => "#/tabs".into(),
+            Self::Dashboard(id) => format!("#/d/{}", percent_encode(id)),
+            _ => format!(
+                "#/{}",
+                PAGES.iter().find(|(_, page)| page == self).map_or("", |(path, _)| path)
+            ),
         }
     }
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Address {
+    pub route: Route,
+    pub params: Params,
+}
+
+impl Address {
+    fn parse(hash: &str) -> Self {
+        let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
+        let path = path.trim_matches(['#', '/']);
+        let route = match path.strip_prefix("d/") {
+            Some(id) => Route::Dashboard(percent_decode(id)),
+            None => PAGES
+                .into_iter()
+                .find(|(known, _)| *known == path)
+                .map_or(Route::Unknown, |(_, page)| page),
+        };
+        Self { route, params: Params::parse(query) }
+    }
+
+    pub fn current() -> Self {
+        Self::parse(&window().location().hash().unwrap_or_default())
+    }
+
+    pub fn href(&self) -> String {
+        format!("{}{}", self.route.href(), self.params)
+    }
+
+    /// Goes there as a link would, so that Back returns.
+    pub fn go(&self) {
+        _ = window().location().set_hash(&self.href());
+    }
+}
+
+/// Goes to this page with other parameters.
+pub fn change(params: &dyn Fn(Params) -> Params) {
+    let current = Address::current();
+    Address { params: params(current.params), ..current }.go();
+}
+
 #[hook]
-pub fn use_route() -> Route {
-    Route::parse(&use_hash())
+pub fn use_address() -> Rc<Address> {
+    let hash = use_hash();
+    use_memo(hash.to_string(), |hash| Address::parse(hash))
 }

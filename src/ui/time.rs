@@ -7,25 +7,41 @@ use yew_hooks::use_interval;
 
 use crate::{
     browser::wall_clock,
-    model::{Duration, Millis},
+    model::{Duration, Millis, Zone, date_time},
 };
+
+/// How far a zone is ahead of UTC at an instant.
+pub fn offset(zone: Zone, wall: Millis) -> Millis {
+    match zone {
+        Zone::Utc => 0,
+        Zone::Local => (Date::new(&(wall as f64).into()).get_timezone_offset() * -60e3) as Millis,
+    }
+}
+
+/// `2026-01-31 14:05:09`.
+pub fn time_in(zone: Zone, wall: Millis) -> String {
+    date_time(wall.saturating_add(offset(zone, wall)))
+}
 
 /// `14:05:09` in the browser's zone.
 pub fn clock_time(wall: Millis) -> String {
-    let date = Date::new(&(wall as f64).into());
-    format!("{:02}:{:02}:{:02}", date.get_hours(), date.get_minutes(), date.get_seconds())
+    time_in(Zone::Local, wall).rsplit(' ').next().unwrap_or_default().into()
 }
 
-/// `2026-01-31 14:05:09` in the browser's zone.
-pub fn date_time(wall: Millis) -> String {
-    let date = Date::new(&(wall as f64).into());
-    format!(
-        "{}-{:02}-{:02} {}",
-        date.get_full_year(),
-        date.get_month() + 1,
-        date.get_date(),
-        clock_time(wall)
-    )
+/// The last instant of this minute. Tabs agree on it, and so on what depends on the time.
+#[hook]
+pub fn use_minute() -> Millis {
+    let minute = || wall_clock() / 60_000 * 60_000 + 59_999;
+    let (rendered, render) = (minute(), use_force_update());
+    use_interval(
+        move || {
+            if minute() != rendered {
+                render.force_update()
+            }
+        },
+        1_000,
+    );
+    rendered
 }
 
 #[derive(Properties, PartialEq)]

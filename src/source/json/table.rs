@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::{Found, is_position};
-use crate::model::{Column, Frame, Table, Value};
+use crate::model::{Column, ColumnKind, Frame, Table, Value};
 
 const MAX_ROWS: usize = 50_000;
 const MAX_COLUMNS: usize = 60;
@@ -42,7 +42,11 @@ pub(super) fn read(found: &Found) -> Frame {
                 continue;
             }
             if place == columns.len() {
-                columns.push(Column { name, cells: vec![Value::Missing; rows.len()] });
+                columns.push(Column::new(
+                    &name,
+                    ColumnKind::Number,
+                    vec![Value::Missing; rows.len()],
+                ));
             }
             columns[place].cells[row] = value;
         }
@@ -50,7 +54,12 @@ pub(super) fn read(found: &Found) -> Frame {
     if is_too_wide {
         notes.push(format!("Some columns are left out; the limit is {MAX_COLUMNS}."));
     }
-    Frame { table: Table { columns }, notes, ..Frame::default() }
+    for column in &mut columns {
+        if column.cells.iter().any(|cell| *cell != Value::Missing && cell.number().is_none()) {
+            column.kind = ColumnKind::Text;
+        }
+    }
+    Frame { tables: vec![Table { columns }], notes, ..Frame::default() }
 }
 
 fn cells(row: &Json) -> Vec<(String, Value)> {

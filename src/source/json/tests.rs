@@ -23,7 +23,7 @@ fn readings(body: &str, selection: &Selection) -> Vec<String> {
 
 /// Each column as `name:cell,cell`.
 fn columns(body: &str, select: &str) -> Vec<String> {
-    let table = polled(body, 0, 1_000).table(&selecting(select)).unwrap().table;
+    let table = polled(body, 0, 1_000).table(&selecting(select)).unwrap().tables.remove(0);
     let cells = |cells: &[Value]| cells.iter().map(Value::to_string).collect::<Vec<_>>().join(",");
     table.columns.iter().map(|column| format!("{}:{}", column.name, cells(&column.cells))).collect()
 }
@@ -218,7 +218,7 @@ proptest! {
             prop_assert_eq!(series.times.len(), series.values.len());
             prop_assert!(series.times.is_sorted_by(|a, b| a < b));
         }
-        let table = document.table(&selecting(&select)).unwrap_or_default().table;
+        let table = document.table(&selecting(&select)).unwrap_or_default().tables.pop().unwrap_or_default();
         prop_assert!(table.columns.iter().all(|column| column.cells.len() == table.rows()));
     }
 }

@@ -74,6 +74,13 @@ impl fmt::Display for Ask {
 }
 
 impl Ask {
+    pub fn expr(&self) -> Option<&str> {
+        match self {
+            Self::Instant { expr, .. } | Self::Range { expr, .. } => Some(expr),
+            Self::List { .. } => None,
+        }
+    }
+
     pub(in crate::source) fn prepare(
         &self,
         source: &Source,

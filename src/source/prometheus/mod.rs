@@ -1,11 +1,19 @@
 //! Prometheus, and whatever speaks its HTTP API.
 
 mod ask;
+mod completion;
+pub(super) mod expression;
+pub(super) mod frame;
 mod matrix;
 mod reply;
 mod step;
 
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+
 pub use ask::{Ask, List};
+pub use completion::Completion;
 pub use matrix::{Matrix, Slice};
-pub(super) use reply::refusal;
+pub use reply::texts;
+pub(super) use reply::{labels, refusal};
 pub use step::{accepted_step, nearest_step};

@@ -49,11 +49,11 @@ pub(in crate::source) fn refusal(response: &Response) -> Failure {
     }
 }
 
-pub(super) fn texts(list: &Json) -> impl Iterator<Item = String> {
+pub fn texts(list: &Json) -> impl Iterator<Item = String> {
     list.as_array().into_iter().flatten().filter_map(Json::as_str).map(String::from)
 }
 
-pub(super) fn labels(metric: &Json) -> Labels {
+pub(in crate::source) fn labels(metric: &Json) -> Labels {
     let pairs = metric.as_object().into_iter().flatten();
     pairs.map(|(name, value)| (name.clone(), value.as_str().unwrap_or_default().into())).collect()
 }

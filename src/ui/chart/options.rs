@@ -1,20 +1,25 @@
 //! uPlot's options: the fixed ones from `options.json`, and those that follow from a chart's look.
 
-use gloo::utils::window;
 use js_sys::{Array, JSON, Object, Reflect};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
-use super::Look;
-use crate::model::{Map, Threshold};
+use super::{Look, palette::Palette};
+use crate::model::{Axis, Draw, Line, Style, Threshold};
 
 /// Charts with more lines than this have no fill, which would only muddy them.
 const MAX_FILLED: usize = 4;
 
+#[wasm_bindgen(js_namespace = ["uPlot", "paths"])]
+extern "C" {
+    fn bars(options: JsValue) -> JsValue;
+    fn stepped(options: JsValue) -> JsValue;
+}
+
 pub struct Options(pub JsValue);
 
 impl Options {
-    fn parse(json: &str) -> Self {
+    pub fn parse(json: &str) -> Self {
         Self(JSON::parse(json).unwrap_or_default())
     }
 
@@ -40,79 +45,132 @@ impl Options {
         self.set(step, child.0);
     }
 
-    pub fn of(host: &HtmlElement, look: &Look) -> Self {
+    pub fn of(host: &HtmlElement, look: &Look, palette: &Palette) -> Self {
         let options = Self::parse(include_str!("options.json")).sized(host);
-        let mut palette = Palette { probe: host, known: Map::default() };
-        for axis in ["axes.0", "axes.1"] {
-            let set = |key: &str, css: String| options.set(&format!("{axis}.{key}"), css.into());
-            set("stroke", palette.paint("var(--muted)"));
-            set("grid.stroke", palette.paint("var(--grid)"));
-            set("font", format!("11px {}", computed(host, "font-family")));
+        let (series, bands) = (Array::of1(&Object::new()), Array::new());
+        for (index, line) in look.lines.iter().enumerate() {
+            series.push(&stroke(line, look.lines.len() <= MAX_FILLED, palette).0);
+            if let Some(below) = line.below {
+                let direction = if line.style.negative == Some(true) { 1 } else { -1 };
+                let band =
+                    format!(r#"{{"series":[{},{}],"dir":{direction}}}"#, index + 1, below + 1);
+                bands.push(&Self::parse(&band).0);
+            }
         }
-        if look.style.unit.as_ref().is_some_and(|unit| unit.is_binary()) {
+        for (axis, threshold) in levels(look) {
+            let level = Self::parse(r#"{"dash":[5,5],"auto":false,"points":{"show":false}}"#);
+            level.set("scale", scale(axis).into());
+            level.set("stroke", palette.paint(&threshold.color).into());
+            series.push(&level.0);
+        }
+        for (index, style) in look.axes.iter().enumerate() {
+            options.add_axis(index, style);
+        }
+        if !look.lanes.is_empty() {
+            series.push(&Self::parse(r#"{"scale":"y0","width":0,"points":{"show":false}}"#).0);
+            let axis = r#"{"scale":"y0","space":15,"incrs":[1,2,5,10,20,50,100,200,500],
+                "gap":6,"ticks":{"show":false},"grid":{"show":false}}"#;
+            options.set("axes.1", Self::parse(axis).0);
             options.set(
-                "axes.1.incrs",
-                (-10..63).map(|power| JsValue::from(2_f64.powi(power))).collect::<Array>().into(),
+                "scales.y0.range",
+                pair(Some(-0.5), Some(look.lanes.len() as f64 - 0.5)).into(),
             );
         }
-        let (min, max) = (look.style.min.or(look.stacked.then_some(0.0)), look.style.max);
-        if min.or(max).is_some() {
-            let end = |end: Option<f64>| end.map_or(JsValue::NULL, JsValue::from);
-            options.set("scales.y.range", Array::of2(&end(min), &end(max)).into());
+        let font = JsValue::from(palette.font(11.0));
+        for axis in 0..=look.axes.len().max(1) {
+            let set = |key: &str, value: JsValue| options.set(&format!("axes.{axis}.{key}"), value);
+            set("stroke", palette.named("muted").into());
+            set("grid.stroke", palette.named("grid").into());
+            set("font", font.clone());
+            set("labelFont", font.clone());
         }
-        options.set("series", series(look, &mut palette).into());
-        if look.stacked {
-            let band = |line| Self::parse(&format!(r#"{{"series":[{line},{}]}}"#, line - 1)).0;
-            options.set("bands", (2..=look.colors.len()).map(band).collect::<Array>().into());
-        }
+        options.set("series", series.into());
+        options.set("bands", bands.into());
         options
     }
-}
 
-/// Each is drawn as a level line after the data.
-pub fn levels(look: &Look) -> impl Iterator<Item = &Threshold> {
-    look.style.thresholds.iter().filter(|threshold| threshold.from.is_finite())
-}
+    fn add_axis(&self, index: usize, style: &Style) {
+        let axis = Self::parse(
+            r#"{"space":26,"gap":6,"labelSize":16,"ticks":{"show":false},"grid":{"width":1}}"#,
+        );
+        axis.set("scale", scale(index).into());
+        axis.set("show", (style.axis != Some(Axis::Hidden)).into());
+        axis.set("side", if style.axis == Some(Axis::Right) { 1 } else { 3 }.into());
+        axis.set("grid.show", (index == 0).into());
+        axis.set("label", style.axis_label.as_deref().into());
+        if style.unit.as_ref().is_some_and(|unit| unit.is_binary()) {
+            let powers = (-10..63).map(|power| JsValue::from(2_f64.powi(power)));
+            axis.set("incrs", powers.collect::<Array>().into());
+        }
+        self.set(&format!("axes.{}", index + 1), axis.0);
 
-fn series(look: &Look, palette: &mut Palette) -> Array {
-    let is_few = look.colors.len() <= MAX_FILLED;
-    let opacity = if look.stacked { Some(", 0.35)") } else { is_few.then_some(", 0.09)") };
-    let series = Array::of1(&Object::new());
-    for color in &look.colors {
-        let color = palette.paint(&color.css());
-        let line = Options::parse(r#"{"points":{"show":false,"size":5,"width":0}}"#);
-        line.set("width", if is_few { 2 } else { 1 }.into());
-        line.set("fill", opacity.map(|opacity| color.replace(')', opacity)).into());
-        line.set("points.fill", (&color).into());
-        line.set("stroke", color.into());
-        series.push(&line.0);
-    }
-    for threshold in levels(look) {
-        let level = Options::parse(r#"{"dash":[5,5],"auto":false,"points":{"show":false}}"#);
-        level.set("stroke", palette.paint(&threshold.color.css()).into());
-        series.push(&level.0);
-    }
-    series
-}
-
-/// Resolves the theme's colours, which a canvas cannot, by trying them on an element.
-struct Palette<'a> {
-    probe: &'a HtmlElement,
-    known: Map<String, String>,
-}
-
-impl Palette<'_> {
-    /// As `rgb(r, g, b)`.
-    fn paint(&mut self, css: &str) -> String {
-        let resolve = || {
-            _ = self.probe.style().set_property("color", css);
-            computed(self.probe, "color")
+        let is_log = style.log == Some(true);
+        self.set(&format!("scales.{}.distr", scale(index)), if is_log { 3 } else { 1 }.into());
+        // uPlot finds the other end of a half-open range only on a linear scale.
+        let has_ends = if is_log {
+            style.min > Some(0.0) && style.max.is_some()
+        } else {
+            style.min.or(style.max).is_some()
         };
-        self.known.get_or_insert_with(css.into(), resolve).clone()
+        if has_ends {
+            self.set(&format!("scales.{}.range", scale(index)), pair(style.min, style.max).into());
+        }
     }
 }
 
-fn computed(element: &HtmlElement, property: &str) -> String {
-    let style = window().get_computed_style(element).ok().flatten();
-    style.and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
+fn scale(axis: usize) -> String {
+    format!("y{axis}")
+}
+
+pub fn pair(first: Option<f64>, second: Option<f64>) -> Array {
+    let end = |end: Option<f64>| end.map_or(JsValue::NULL, JsValue::from);
+    Array::of2(&end(first), &end(second))
+}
+
+/// Each is drawn as a level line after the data, on the axis of this index.
+pub fn levels(look: &Look) -> impl Iterator<Item = (usize, &Threshold)> {
+    let axes =
+        look.axes.iter().enumerate().filter(|(_, style)| style.threshold_lines != Some(false));
+    let levels = axes.flat_map(|(axis, style)| style.steps().iter().map(move |step| (axis, step)));
+    levels.filter(|(_, threshold)| threshold.from.is_finite())
+}
+
+fn stroke(Line { color, style, axis, .. }: &Line, is_few: bool, palette: &Palette) -> Options {
+    let (color, draw) = (palette.paint(color), style.draw.unwrap_or(Draw::Lines));
+    let opacity = match (draw, style.fill) {
+        (Draw::Points, _) => 0,
+        (_, Some(percent)) => percent,
+        (Draw::Bars, None) => 70,
+        _ if style.stack == Some(true) => 35,
+        _ => 9 * u8::from(is_few),
+    };
+    let width = match draw {
+        Draw::Points => 0,
+        _ => style.line_width.unwrap_or(if is_few && draw != Draw::Bars { 2 } else { 1 }),
+    };
+    let line = Options::parse(r#"{"points":{"size":5,"width":0}}"#);
+    line.set("scale", scale(*axis).into());
+    line.set("width", width.into());
+    line.set(
+        "fill",
+        (opacity > 0)
+            .then(|| format!("color-mix(in srgb, {color} {opacity}%, transparent)"))
+            .into(),
+    );
+    line.set("points.show", has_points(style).into());
+    line.set("points.fill", (&color).into());
+    line.set("stroke", color.into());
+    if style.dashed == Some(true) {
+        line.set("dash", pair(Some(8.0), Some(6.0)).into());
+    }
+    match draw {
+        Draw::Bars => line.set("paths", bars(Options::parse(r#"{"size":[0.75,80]}"#).0)),
+        Draw::Steps => line.set("paths", stepped(Options::parse(r#"{"align":1}"#).0)),
+        Draw::Lines | Draw::Points => {}
+    }
+    line
+}
+
+pub fn has_points(style: &Style) -> bool {
+    style.points == Some(true) || style.draw == Some(Draw::Points)
 }

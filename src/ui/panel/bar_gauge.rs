@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::{ViewProps, reading::readings};
+use crate::model::Orientation;
 
 pub fn view(props: &ViewProps) -> Html {
     let bars = readings(props).into_iter().map(|reading| {
@@ -15,5 +16,5 @@ pub fn view(props: &ViewProps) -> Html {
             </li>
         }
     });
-    html! { <ul class="bars">{ for bars }</ul> }
+    html! { <ul class="bars" data-orientation={props.content.orientation.map(Orientation::word)}>{ for bars }</ul> }
 }

@@ -17,8 +17,8 @@ pub fn view(props: &ViewProps) -> Html {
 
 fn gauge(reading: &Reading) -> Html {
     // Each band runs to the end of the rim, and the next one paints over it.
-    let bands = reading.style.thresholds.iter().map(|threshold| {
-        let start = reading.fraction_of(threshold.from);
+    let bands = reading.style.steps().iter().map(|threshold| {
+        let start = reading.style.fraction_of(threshold.from);
         let style = format!("{}stroke-dasharray: 0 {start:.4} 1", tone(Some(&threshold.color)));
         html! { <path class="band" d={RIM} pathLength="1" ~style={style} /> }
     });

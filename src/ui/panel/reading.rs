@@ -3,30 +3,42 @@
 use yew::prelude::*;
 
 use super::ViewProps;
-use crate::model::{Color, Series, Shown, Style, Value};
+use crate::model::{Caption, Color, Duration, Reducer, Series, Shown, Style, Value};
+
+/// Prometheus itself forgets a series after this long.
+const LONGEST_SILENCE: f64 = 300_000.0;
 
 pub struct Reading<'a> {
     pub series: &'a Series,
+    /// With the ends of its gauge set.
     pub style: Style,
     pub value: Value,
     pub shown: Shown,
     /// Left out where the panel's title says it all.
     pub name: Option<String>,
-    /// The ends of its gauge.
-    pub bounds: (f64, f64),
+    /// How long before the range's end the value is from, if that is too long to pass for current.
+    pub age: Option<Duration>,
 }
 
-pub fn readings(ViewProps { content, frame }: &ViewProps) -> Vec<Reading<'_>> {
+pub fn readings(ViewProps { content, frame, .. }: &ViewProps) -> Vec<Reading<'_>> {
     let values: Vec<Value> =
         frame.series.iter().map(|series| content.reducer.apply(series)).collect();
-    let readings = frame.series.iter().zip(&values).map(|(series, value)| {
-        let style = content.style_of(&series.name);
+    let numbers: Vec<f64> = values.iter().filter_map(Value::number).collect();
+    let readings = frame.series.iter().zip(&values).enumerate().map(|(index, (series, value))| {
+        let style = content.style_of(series).among(index, numbers.iter().copied());
+        let is_named = match content.caption {
+            Caption::Auto => style.title.is_some() || values.len() > 1,
+            caption => matches!(caption, Caption::Name | Caption::Both),
+        };
+        let silence = series.silent_for().filter(|_| content.reducer == Reducer::LastValue);
         Reading {
             series,
             value: value.clone(),
             shown: style.show(value),
-            name: style.title.clone().or_else(|| (values.len() > 1).then(|| series.name.clone())),
-            bounds: style.bounds(values.iter().filter_map(Value::number)),
+            name: is_named.then(|| style.title.as_ref().unwrap_or(&series.name).clone()),
+            age: silence
+                .filter(|silence| *silence > LONGEST_SILENCE)
+                .map(|silence| Duration(silence as i64)),
             style,
         }
     });
@@ -35,22 +47,18 @@ pub fn readings(ViewProps { content, frame }: &ViewProps) -> Vec<Reading<'_>> {
 
 /// The CSS that gives an element its colour, if it has one.
 pub fn tone(color: Option<&Color>) -> String {
+    let color = color.filter(|color| !color.is_transparent());
     color.map(|color| format!("--tone: {};", color.css())).unwrap_or_default()
 }
 
 impl Reading<'_> {
     pub fn tone(&self) -> String {
-        tone(self.shown.color.as_ref())
+        tone(self.shown.color.as_ref().filter(|_| self.age.is_none()))
     }
 
-    /// How far along its gauge `number` lies, from 0 to 1.
-    pub fn fraction_of(&self, number: f64) -> f64 {
-        let (min, max) = self.bounds;
-        ((number - min) / (max - min)).clamp(0.0, 1.0)
-    }
-
+    /// How far along its gauge the value lies, from 0 to 1.
     pub fn fraction(&self) -> f64 {
-        self.value.number().map_or(0.0, |number| self.fraction_of(number))
+        self.value.number().map_or(0.0, |number| self.style.fraction_of(number))
     }
 
     pub fn value_html(&self) -> Html {
@@ -58,7 +66,8 @@ impl Reading<'_> {
         // The font is sized by this, so that the text always fits. A suffix is set smaller.
         let width = text.chars().count() as f64 + 0.6 * suffix.chars().count() as f64;
         html! {
-            <span class="value" data-value={self.value.to_string()} ~style={format!("{}--chars: {width:.1}", self.tone())}>
+            <span class="value" data-value={self.value.to_string()} data-old={self.age.map(|age| format!("{} ago", age.roughly()))}
+                ~style={format!("{}--chars: {width:.1}", self.tone())}>
                 { text }<small>{ suffix }</small>
             </span>
         }

@@ -3,16 +3,18 @@
 use yew::prelude::*;
 
 use super::{ViewProps, reading::readings, sparkline::sparkline};
+use crate::model::{Caption, Orientation, Paint};
 
 pub fn view(props: &ViewProps) -> Html {
+    let content = &props.content;
     let stats = readings(props).into_iter().map(|reading| {
         html! {
-            <div class="stat" ~style={reading.tone()}>
+            <div class="stat" data-paint={reading.style.paint.map(Paint::word)} ~style={reading.tone()}>
                 { reading.name_html() }
-                { reading.value_html() }
-                if props.content.sparkline { { sparkline(reading.series) } }
+                if !matches!(content.caption, Caption::Name | Caption::None) { { reading.value_html() } }
+                if content.sparkline { { sparkline(reading.series) } }
             </div>
         }
     });
-    html! { <div class="tiles">{ for stats }</div> }
+    html! { <div class="tiles" data-orientation={content.orientation.map(Orientation::word)}>{ for stats }</div> }
 }

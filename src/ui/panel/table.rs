@@ -5,23 +5,29 @@ use std::cmp::Ordering;
 use yew::prelude::*;
 
 use super::{ViewProps, reading::tone};
-use crate::model::{Column, Sort, SortKey, Style, Table, Value, sorted_indices};
+use crate::{
+    model::{Column, ColumnKind, Paint, Sort, SortKey, Style, Table, Value, Zone, sorted_indices},
+    ui::{controls::value_of, time::time_in},
+};
 
 /// Rows are put in the page this many at a time, after sorting.
 const PAGE: usize = 200;
 
 #[component]
-pub fn TableView(ViewProps { content, frame }: &ViewProps) -> Html {
+pub fn TableView(ViewProps { content, frame, zone }: &ViewProps) -> Html {
     let sort = use_state(|| content.sort.clone());
-    let limit = use_state(|| PAGE);
-    let columns = frame
-        .table
-        .columns
-        .iter()
-        .map(|column| (column, content.style_of(&column.name), is_numeric(column)));
-    let columns: Vec<_> = columns.filter(|(_, style, _)| !style.hidden).collect();
+    let (limit, picked) = (use_state(|| PAGE), use_state(|| 0_usize));
+    let Some(table) = frame.tables.get(*picked).or(frame.tables.first()) else { return html! {} };
+
+    let columns = table.columns.iter().enumerate().map(|(index, column)| {
+        let style = content
+            .style_of_column(column)
+            .among(index, column.cells.iter().filter_map(Value::number));
+        (column, style, is_numeric(column))
+    });
+    let columns: Vec<_> = columns.filter(|(_, style, _)| style.hidden != Some(true)).collect();
     let headings = columns.iter().map(|(column, style, numeric)| {
-        let descending = sort.as_ref().filter(|sort| sort.column == column.name).map(|sort| sort.descending);
+        let descending = sort.as_ref().filter(|sort| is_sorted_by(sort, column, style)).map(|sort| sort.descending);
         let next = Sort { column: column.name.clone(), descending: descending == Some(false) };
         let sort = sort.clone();
         html! {
@@ -34,12 +40,26 @@ pub fn TableView(ViewProps { content, frame }: &ViewProps) -> Html {
             </th>
         }
     });
-    let rows = order(&frame.table, sort.as_ref()).into_iter().take(*limit).map(|row| {
-        html! { <tr>{ for columns.iter().map(|(column, style, numeric)| cell(&column.cells[row], style, *numeric)) }</tr> }
+    let sorted = sort.as_ref().and_then(|sort| {
+        let is_named =
+            |column: &&Column| is_sorted_by(sort, column, &content.style_of_column(column));
+        Some((table.columns.iter().find(is_named)?, sort.descending))
     });
-    let (total, shown) = (frame.table.rows(), *limit);
+    let rows = order(table, sorted).into_iter().take(*limit).map(|row| {
+        html! { <tr>{ for columns.iter().map(|(column, style, numeric)| cell(column, row, style, *numeric, *zone)) }</tr> }
+    });
+    let options = frame.tables.iter().enumerate().map(|(index, table)| {
+        let name = table.columns.last().map(|column| column.name.clone());
+        html! { <option value={index.to_string()} selected={index == *picked}>{ name }</option> }
+    });
+    let (total, shown, pick) = (table.rows(), *limit, picked.setter());
     html! {
         <div class="scroll" tabindex="0">
+            if frame.tables.len() > 1 {
+                <select class="field more" aria-label="Table" onchange={move |event| pick.set(value_of(&event).parse().unwrap_or(0))}>
+                    { for options }
+                </select>
+            }
             <table>
                 <thead><tr>{ for headings }</tr></thead>
                 <tbody>{ for rows }</tbody>
@@ -53,26 +73,37 @@ pub fn TableView(ViewProps { content, frame }: &ViewProps) -> Html {
     }
 }
 
-fn cell(value: &Value, style: &Style, numeric: bool) -> Html {
+fn is_sorted_by(sort: &Sort, column: &Column, style: &Style) -> bool {
+    sort.column == column.name || style.title.as_ref() == Some(&sort.column)
+}
+
+fn cell(column: &Column, row: usize, style: &Style, numeric: bool, zone: Zone) -> Html {
+    let value = &column.cells[row];
+    if let (ColumnKind::Time, Some(time)) = (column.kind, value.number()) {
+        return html! { <td>{ time_in(zone, time as i64) }</td> };
+    }
     let shown = style.show(value);
-    html! { <td data-number={numeric.then_some("")} ~style={tone(shown.color.as_ref())}>{ shown.whole() }</td> }
+    let mut css = tone(shown.color.as_ref());
+    if let (Some(Paint::Gauge), Some(number)) = (style.paint, value.number()) {
+        css += &format!("--fraction: {:.4}", style.fraction_of(number));
+    }
+    html! { <td data-number={numeric.then_some("")} data-paint={style.paint.map(Paint::word)} ~style={css}>{ shown.whole() }</td> }
 }
 
 fn is_numeric(column: &Column) -> bool {
-    column.cells.iter().take(PAGE).all(|cell| *cell == Value::Missing || cell.number().is_some())
+    let mut cells = column.cells.iter().take(PAGE);
+    column.kind != ColumnKind::Time
+        && cells.all(|cell| *cell == Value::Missing || cell.number().is_some())
 }
 
-/// The rows' indices. Missing values go last in either direction.
-fn order(table: &Table, sort: Option<&Sort>) -> Vec<usize> {
-    let sorted_by = |sort: &Sort| table.columns.iter().find(|column| column.name == sort.column);
-    let Some((sort, Column { cells, .. })) = sort.zip(sort.and_then(sorted_by)) else {
-        return (0..table.rows()).collect();
-    };
-    let keys: Vec<SortKey> = cells.iter().map(Value::sort_key).collect();
+/// The rows' indices, by a column and whether from the largest down. Missing values go last.
+fn order(table: &Table, sort: Option<(&Column, bool)>) -> Vec<usize> {
+    let Some((column, descending)) = sort else { return (0..table.rows()).collect() };
+    let keys: Vec<SortKey> = column.cells.iter().map(Value::sort_key).collect();
     sorted_indices(keys.len(), &|a, b| {
         let (a, b) = (&keys[a], &keys[b]);
         let ascending = a.partial_cmp(b).unwrap_or(Ordering::Equal);
-        let is_reversed = sort.descending && *a != SortKey::Missing && *b != SortKey::Missing;
+        let is_reversed = descending && *a != SortKey::Missing && *b != SortKey::Missing;
         if is_reversed { ascending.reverse() } else { ascending }
     })
 }

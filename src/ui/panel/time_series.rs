@@ -2,128 +2,121 @@
 
 use yew::prelude::*;
 
-use super::{ViewProps, reading::tone};
+use super::{
+    ViewProps,
+    legend::{Click, Entry, Listing},
+};
 use crate::{
-    model::{Color, Plot, Series, Style, Value, sort_by},
+    config::fingerprint,
+    model::{Color, ColorBy, Figure, Placement, Reducer, Series, Value, sort_by},
     ui::{
-        chart::{Chart, Cursor, Look},
+        chart::{Chart, Picture, Pointed},
         same::Same,
-        time::date_time,
     },
 };
 
 const MAX_TOOLTIP_LINES: usize = 12;
 
-struct Line<'a> {
-    series: &'a Series,
-    style: Style,
-    color: Color,
-}
-
-impl Line<'_> {
-    fn label(&self) -> Html {
-        html! {
-            <>
-                <span class="swatch" ~style={tone(Some(&self.color))} />
-                <span class="name">{ self.style.title.as_ref().unwrap_or(&self.series.name) }</span>
-            </>
-        }
-    }
-
-    fn value(&self, value: &Value) -> Html {
-        let shown = self.style.show(value);
-        html! { <b data-last={value.to_string()} ~style={tone(shown.color.as_ref())}>{ shown.whole() }</b> }
-    }
-
-    /// The last sample at or before `time`.
-    fn at(&self, time: f64) -> Value {
-        let after = self.series.times.partition_point(|at| *at <= time);
-        after.checked_sub(1).map_or(Value::Missing, |index| self.series.values[index].into())
-    }
-}
-
 #[component]
 pub fn TimeSeries(props: &ViewProps) -> Html {
-    let ViewProps { content, frame } = props;
-    let isolated = use_state(|| None::<String>);
-    let cursor = use_state_eq(|| None::<Cursor>);
+    let ViewProps { content, frame, zone } = props;
+    let (selected, sort) = (use_state(Vec::<u64>::new), use_state(|| content.legend.sort));
     // A series keeps its colour when others come and go.
-    let seen = use_mut_ref(Vec::<String>::new);
-    let lines: Vec<Line> = (frame.series.iter())
-        .map(|series| {
-            let style = content.style_of(&series.name);
-            let color = style
-                .color
-                .clone()
-                .unwrap_or_else(|| Color::nth(place_of(&mut seen.borrow_mut(), &series.name)));
-            Line { series, style, color }
-        })
-        .collect();
-    let only = isolated.as_ref().filter(|name| lines.iter().any(|line| line.series.name == **name));
-    let is_drawn = |line: &&Line| only.is_none_or(|name| line.series.name == *name);
-    let drawn: Vec<&Line> = lines.iter().filter(is_drawn).collect();
-    let plot = use_memo((props.clone(), only.cloned()), |_| {
-        let mut plot = Plot::align(&drawn.iter().map(|line| line.series).collect::<Vec<_>>());
-        if content.stack {
-            plot.stack();
-        }
-        plot
-    });
-    let look = Look {
-        colors: drawn.iter().map(|line| line.color.clone()).collect(),
-        style: content.style.clone(),
-        stacked: content.stack,
+    let seen = use_mut_ref(Vec::<u64>::new);
+    let entries = use_memo(props.clone(), |props| entries(props, &mut seen.borrow_mut()));
+
+    let mut only = (*selected).clone();
+    only.retain(|id| entries.iter().any(|entry| entry.id == *id));
+    let is_drawn = {
+        let only = only.clone();
+        move |entry: &Entry| only.is_empty() || only.contains(&entry.id)
     };
-    let legend = lines.iter().map(|line| {
-        let name = line.series.name.clone();
-        let next = (only != Some(&name)).then(|| name.clone());
-        let isolated = isolated.clone();
-        html! {
-            <button data-series={name} aria-pressed={is_drawn(&line).to_string()} onclick={move |_| isolated.set(next.clone())}>
-                { line.label() }{ line.value(&line.series.current) }
-            </button>
+    let picture = use_memo((props.clone(), only.clone()), |_| {
+        let drawn =
+            entries.iter().filter(|entry| is_drawn(entry) && entry.style.in_chart != Some(false));
+        let drawn: Vec<_> =
+            drawn.map(|entry| (&frame.series[entry.index], &entry.style, &entry.color)).collect();
+        Picture {
+            figure: Figure::new(&drawn, content.percent),
+            span: frame.span,
+            ..Picture::default()
         }
     });
-    let on_cursor = use_callback(cursor.setter(), |cursor, setter| setter.set(cursor));
+    let describe = Callback::from({
+        let (entries, frame, is_drawn) = (entries.clone(), frame.clone(), is_drawn.clone());
+        move |Pointed { time, .. }| {
+            let drawn = entries.iter().filter(|entry| is_drawn(entry));
+            tooltip(drawn.map(|entry| (entry, frame.series[entry.index].at(time))).collect())
+        }
+    });
+
+    let sorted = *sort;
+    let on_click = Callback::from(move |click| match click {
+        Click::Heading(by) => sort.set(Some((by, sorted != Some((by, true))))),
+        Click::Series(id, false) => selected.set(if only == [id] { Vec::new() } else { vec![id] }),
+        Click::Series(id, true) => {
+            let others = only.iter().copied().filter(|other| *other != id);
+            selected.set(others.chain((!only.contains(&id)).then_some(id)).collect());
+        }
+    });
+    let listing = Listing {
+        legend: &content.legend,
+        series: &frame.series,
+        sort: sorted,
+        is_drawn: &is_drawn,
+        on_click,
+    };
     html! {
-        <div class="series">
-            <div class="plot">
-                <Chart plot={Same::from(&plot)} {look} {on_cursor} />
-                if let Some(cursor) = &*cursor { { tooltip(cursor, &drawn) } }
-            </div>
-            <div class="legend">{ for legend }</div>
+        <div class="series" data-legend={content.legend.placement.word()}>
+            <Chart picture={Same::from(&picture)} zone={*zone} {describe} />
+            if content.legend.placement != Placement::Hidden { { listing.view(&entries) } }
         </div>
     }
 }
 
-fn place_of(seen: &mut Vec<String>, name: &str) -> usize {
-    // Names that never return must not pile up over weeks.
+fn entries(ViewProps { content, frame, .. }: &ViewProps, seen: &mut Vec<u64>) -> Vec<Entry> {
+    // Series that never return must not pile up over weeks.
     if seen.len() > 2_000 {
         seen.clear();
     }
-    seen.iter().position(|known| known == name).unwrap_or_else(|| {
-        seen.push(name.into());
-        seen.len() - 1
-    })
+    let entry = |(index, series): (usize, &Series)| {
+        let id = fingerprint(&format!(
+            "{} {} {}",
+            series.query,
+            series.name,
+            series.labels.selector("")
+        ));
+        let place = seen.iter().position(|known| *known == id).unwrap_or_else(|| {
+            seen.push(id);
+            seen.len() - 1
+        });
+        let mut style = content.style_of(series);
+        let is_by_value = matches!(style.color_by, Some(ColorBy::Thresholds | ColorBy::Gradient));
+        let placed = (is_by_value || style.relative_thresholds == Some(true))
+            .then(|| style.clone().among(place, series.values.iter().copied()));
+        let color = match &placed {
+            Some(placed) if is_by_value => placed.show(&Reducer::LastValue.apply(series)).color,
+            _ => style.color.clone().filter(|_| style.color_by != Some(ColorBy::Series)),
+        };
+        style.thresholds = placed.map_or(style.thresholds, |placed| placed.thresholds);
+        let name = style.title.as_ref().unwrap_or(&series.name).clone();
+        Entry { id, index, name, style, color: color.unwrap_or_else(|| Color::nth(place)) }
+    };
+    frame.series.iter().enumerate().map(entry).collect()
 }
 
-fn tooltip(cursor: &Cursor, lines: &[&Line]) -> Html {
-    let mut values: Vec<_> = lines.iter().map(|line| (line, line.at(cursor.time))).collect();
+fn tooltip(mut values: Vec<(&Entry, Value)>) -> Html {
     if values.len() > MAX_TOOLTIP_LINES {
         let size = |value: &Value| value.number().unwrap_or(f64::NEG_INFINITY);
         sort_by(&mut values, |a, b| size(&b.1).total_cmp(&size(&a.1)));
     }
-    let rows = values
-        .iter()
-        .take(MAX_TOOLTIP_LINES)
-        .map(|(line, value)| html! { <li>{ line.label() }{ line.value(value) }</li> });
+    let rows = values.iter().take(MAX_TOOLTIP_LINES);
     html! {
-        <div class="tooltip" data-flipped={cursor.is_right.then_some("")} ~style={format!("--left: {}px", cursor.left as i32)}>
-            <time>{ date_time(cursor.time as i64) }</time>
-            <ul>{ for rows }</ul>
+        <>
+            <ul>{ for rows.map(|(entry, value)| html! { <li>{ entry.label() }{ entry.value(value, Reducer::Last) }</li> }) }</ul>
             if values.len() > MAX_TOOLTIP_LINES {
                 <span class="muted">{ format!("and {} more", values.len() - MAX_TOOLTIP_LINES) }</span>
             }
-        </div>
+        </>
     }
 }

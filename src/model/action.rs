@@ -1,0 +1,6 @@
+//! A request that a button sends.
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Action {
+    pub id: String,
+}

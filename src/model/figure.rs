@@ -1,0 +1,148 @@
+//! What a chart of lines draws: each line's axis, its place in a stack, and its points.
+
+use super::{Axis, Color, Plot, Point, Series, Style, Unit};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub color: Color,
+    pub style: Style,
+    /// An index into the figure's axes.
+    pub axis: usize,
+    /// The line that it is stacked on.
+    pub below: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Figure {
+    pub lines: Vec<Line>,
+    /// The style of the first line on each, with its side decided.
+    pub axes: Vec<Style>,
+    pub plot: Plot,
+}
+
+impl Figure {
+    /// `as_shares` shows each stack as parts of its total.
+    pub fn new(drawn: &[(&Series, &Style, &Color)], as_shares: bool) -> Self {
+        let series: Vec<_> = drawn.iter().map(|(series, ..)| *series).collect();
+        let mut figure = Self { plot: Plot::align(&series), ..Self::default() };
+        let mut stacks = Vec::<(_, Vec<usize>)>::new();
+        for (index, (_, style, color)) in drawn.iter().enumerate() {
+            let is_stacked = style.stack == Some(true);
+            let axis = figure.axis_for(style, is_stacked && as_shares);
+            if style.connect_gaps == Some(true) {
+                figure.plot.connect_gaps(index);
+            }
+            let is_negative = style.negative == Some(true);
+            if is_negative {
+                figure.plot.map(index, &|_, value| Point::At(-value));
+            }
+            let key = (axis, is_negative, &style.stack_group);
+            let stack = stacks.iter_mut().find(|(other, _)| is_stacked && *other == key);
+            let below = stack.as_ref().and_then(|(_, lines)| lines.last().copied());
+            match stack {
+                Some((_, lines)) => lines.push(index),
+                None => stacks.extend(is_stacked.then(|| (key, vec![index]))),
+            }
+            let style = Style { title: None, ..(*style).clone() };
+            figure.lines.push(Line { color: (*color).clone(), style, axis, below });
+        }
+        for ((axis, is_negative, _), lines) in &stacks {
+            figure.plot.stack(lines, as_shares);
+            let shares_axis_with =
+                |line: &Line| line.axis == *axis && line.style.negative == Some(true);
+            if !is_negative && !figure.lines.iter().any(shares_axis_with) {
+                let has_dip = |line: &usize| {
+                    figure.plot.lines[*line]
+                        .iter()
+                        .any(|point| point.value().is_some_and(|top| top < 0.0))
+                };
+                let floor = (!lines.iter().any(has_dip)).then_some(0.0);
+                figure.axes[*axis].min = figure.axes[*axis].min.or(floor);
+            }
+        }
+        for (index, line) in figure.lines.iter().enumerate() {
+            if figure.axes[line.axis].log == Some(true) {
+                figure.plot.map(index, &|_, value| {
+                    if value > 0.0 { Point::At(value) } else { Point::Gap }
+                });
+            }
+        }
+        figure
+    }
+
+    /// Lines share an axis unless they differ in unit, or ask for another side.
+    fn axis_for(&mut self, style: &Style, is_share: bool) -> usize {
+        let mut style = Style { title: None, ..style.clone() };
+        if is_share {
+            (style.unit, style.min, style.max) =
+                (Some(Unit::named("percentunit")), None, Some(1.0));
+        }
+        let fits = |axis: &Style| {
+            axis.unit == style.unit && style.axis.is_none_or(|side| axis.axis == Some(side))
+        };
+        self.axes.iter().position(fits).unwrap_or_else(|| {
+            let is_left_taken = self.axes.iter().any(|axis| axis.axis == Some(Axis::Left));
+            style.axis.get_or_insert(if is_left_taken { Axis::Right } else { Axis::Left });
+            self.axes.push(style);
+            self.axes.len() - 1
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn figure(lines: &[(&[f64], Style)], as_shares: bool) -> Figure {
+        let series = lines.iter().map(|(values, _)| Series {
+            times: (0..values.len()).map(|time| time as f64).collect(),
+            values: values.to_vec(),
+            ..Series::default()
+        });
+        let (series, color): (Vec<_>, _) = (series.collect(), Color::nth(0));
+        let drawn: Vec<_> =
+            series.iter().zip(lines).map(|(series, line)| (series, &line.1, &color)).collect();
+        Figure::new(&drawn, as_shares)
+    }
+
+    fn tops(figure: &Figure) -> Vec<Vec<Option<f64>>> {
+        figure
+            .plot
+            .lines
+            .iter()
+            .map(|line| line.iter().map(|point| point.value()).collect())
+            .collect()
+    }
+
+    #[test]
+    fn another_unit_gets_the_right_axis() {
+        let unit = |name| Style { unit: Some(Unit::named(name)), ..Style::default() };
+        let figure =
+            figure(&[(&[1.0], unit("s")), (&[1.0], unit("bytes")), (&[1.0], unit("s"))], false);
+        assert_eq!(figure.lines.iter().map(|line| line.axis).collect::<Vec<_>>(), [0, 1, 0]);
+        assert_eq!(figure.axes[1].axis, Some(Axis::Right));
+    }
+
+    #[test]
+    fn lines_below_the_axis_stack_apart() {
+        let up = Style { stack: Some(true), ..Style::default() };
+        let down = Style { negative: Some(true), ..up.clone() };
+        let lines =
+            [(&[1.0][..], up.clone()), (&[2.0], down.clone()), (&[3.0], up), (&[6.0], down)];
+        assert_eq!(
+            tops(&figure(&lines, false)),
+            [[Some(1.0)], [Some(-2.0)], [Some(4.0)], [Some(-8.0)]]
+        );
+        assert_eq!(
+            tops(&figure(&lines, true)),
+            [[Some(0.25)], [Some(-0.25)], [Some(1.0)], [Some(-1.0)]]
+        );
+        assert_eq!(figure(&lines, false).axes[0].min, None);
+    }
+
+    #[test]
+    fn a_log_axis_leaves_a_gap_for_zero() {
+        let log = Style { log: Some(true), ..Style::default() };
+        assert_eq!(tops(&figure(&[(&[10.0, 0.0, -1.0], log)], false)), [[Some(10.0), None, None]]);
+    }
+}

@@ -1,0 +1,211 @@
+//! A panel: where it lies, what it asks for, and how it shows the answer.
+
+use std::rc::Rc;
+
+use super::{
+    Column, Field, Link, Millis, Override, Pattern, Reducer, Selection, Series, Source, Style,
+    TimeRange, Transform, keyword,
+};
+
+/// The grid is this many columns wide.
+pub const GRID_COLUMNS: u32 = 24;
+
+keyword! {
+    #[derive(Default)]
+    pub enum PanelKind {
+        #[default]
+        Stat = "stat",
+        Gauge = "gauge",
+        BarGauge = "bargauge",
+        TimeSeries = "timeseries",
+        Table = "table",
+        Heatmap = "heatmap",
+        StateTimeline = "state-timeline",
+        Text = "text",
+        AlertList = "alertlist",
+    }
+}
+
+impl PanelKind {
+    pub fn has_time_axis(self) -> bool {
+        matches!(self, Self::TimeSeries | Self::Heatmap | Self::StateTimeline)
+    }
+
+    /// Whether it shows tables, as opposed to series.
+    pub fn shows_tables(self) -> bool {
+        matches!(self, Self::Table)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Panel {
+    pub id: String,
+    pub title: String,
+    pub description: Option<String>,
+    pub links: Vec<Link>,
+    pub place: Place,
+    pub repeat: Option<Repeat>,
+    pub content: Result<Rc<Content>, Unavailable>,
+}
+
+/// A copy for each of a variable's values.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Repeat {
+    pub variable: String,
+    /// How many share the grid's width. Without it they keep their size, one below the other.
+    pub per_row: Option<u32>,
+}
+
+/// Why a panel keeps its place but shows no data.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unavailable {
+    Misconfigured(String),
+    Unsupported(String),
+}
+
+/// A size in grid cells, and the top left cell unless the panel flows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Place {
+    pub at: Option<(u32, u32)>,
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Content {
+    pub kind: PanelKind,
+    pub targets: Vec<Target>,
+    /// Replaces the dashboard's range, while that is a relative one.
+    pub time: Option<TimeRange>,
+    pub time_shift: Millis,
+    pub transforms: Vec<Transform>,
+    pub style: Style,
+    pub overrides: Vec<Override>,
+    pub reducer: Reducer,
+    /// A value for each row of a table, and not one for each column.
+    pub each_row: bool,
+    /// Which series or columns give the values. Without it, all that hold numbers.
+    pub fields: Option<Pattern>,
+    pub caption: Caption,
+    pub orientation: Option<Orientation>,
+    pub sparkline: bool,
+    /// Each stack is shown as shares of its total.
+    pub percent: bool,
+    pub legend: Legend,
+    pub sort: Option<Sort>,
+    /// Markdown.
+    pub text: String,
+    pub warnings: Vec<String>,
+}
+
+keyword! {
+    /// What a stat writes.
+    #[derive(Default)]
+    pub enum Caption {
+        #[default]
+        Auto = "auto",
+        Value = "value",
+        Name = "name",
+        Both = "both",
+        None = "none",
+    }
+}
+
+keyword! {
+    pub enum Orientation {
+        Horizontal = "horizontal",
+        Vertical = "vertical",
+    }
+}
+
+keyword! {
+    #[derive(Default)]
+    pub enum Placement {
+        #[default]
+        Bottom = "bottom",
+        Right = "right",
+        Hidden = "hidden",
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Legend {
+    pub placement: Placement,
+    pub is_table: bool,
+    pub values: Vec<Reducer>,
+    /// By a value, and whether from the largest down.
+    pub sort: Option<(Reducer, bool)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sort {
+    pub column: String,
+    pub descending: bool,
+}
+
+/// One of a panel's queries. Its texts may hold variables.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    pub id: Rc<str>,
+    pub source: Source,
+    pub subject: Subject,
+    pub legend: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Subject {
+    Json { path: String, selection: Selection },
+    Prometheus(Expression),
+    Alerts { filter: String },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expression {
+    pub expr: String,
+    pub is_instant: bool,
+    pub format: Format,
+    pub max_points: u32,
+    /// The query's own, which also stands for the scrape interval.
+    pub min_step: Option<String>,
+    pub panel_min_step: Option<String>,
+    pub step_factor: u32,
+}
+
+keyword! {
+    pub enum Format {
+        Series = "series",
+        /// A row for each sample: its labels and its value.
+        Rows = "rows",
+        /// The same, after a column for its time.
+        Table = "table",
+        /// Cumulative `le` buckets, each reduced to its own count.
+        Heatmap = "heatmap",
+    }
+}
+
+impl Content {
+    /// Whether the panel shows more than each value as it is now.
+    pub fn looks_back(&self) -> bool {
+        self.kind.has_time_axis() || self.sparkline || self.reducer != Reducer::Last
+    }
+
+    pub fn asks_prometheus(&self) -> bool {
+        self.targets.iter().any(|target| matches!(target.subject, Subject::Prometheus(_)))
+    }
+
+    pub fn style_of(&self, series: &Series) -> Style {
+        self.style_of_field(Field::Series(series))
+    }
+
+    pub fn style_of_column(&self, column: &Column) -> Style {
+        self.style_of_field(Field::Column(column))
+    }
+
+    fn style_of_field(&self, field: Field) -> Style {
+        let matching = self.overrides.iter().filter(|over| over.applies_to(field));
+        let mut style =
+            matching.fold(self.style.clone(), |style, over| style.overlaid(&over.style));
+        style.title = style.title.map(|title| field.labels().fill(&title, field.name()));
+        style
+    }
+}

@@ -1,0 +1,88 @@
+//! What a panel's queries and texts are read against: the time range and the variables' values.
+
+use std::rc::Rc;
+
+use super::{Choice, Millis, Window};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scope {
+    pub now: Millis,
+    pub window: Window,
+    /// A later one hides an earlier one of the same name.
+    pub bindings: Vec<Rc<Binding>>,
+}
+
+/// A variable as it stands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binding {
+    pub name: String,
+    pub chosen: Result<Vec<Choice>, Unbound>,
+    /// Several values may be chosen, so in a query they are a regular expression.
+    pub is_pattern: bool,
+    pub is_all: bool,
+    /// Goes into a query in place of the values.
+    pub all_value: Option<String>,
+    /// The values are the config's own, and not an address's or a server's.
+    pub is_trusted: bool,
+}
+
+/// Why a text cannot be filled in.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unbound {
+    /// A variable's options have yet to come.
+    Pending,
+    Failed(String),
+}
+
+impl Binding {
+    pub fn constant(name: &str, value: &str) -> Self {
+        Self {
+            name: name.into(),
+            chosen: Ok(vec![value.into()]),
+            is_pattern: false,
+            is_all: false,
+            all_value: None,
+            is_trusted: true,
+        }
+    }
+}
+
+impl Scope {
+    pub fn new(now: Millis, window: Window) -> Self {
+        Self { now, window, bindings: Vec::new() }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Binding> {
+        self.bindings.iter().rfind(|binding| binding.name == name).map(Rc::as_ref)
+    }
+
+    pub fn with(&self, more: impl IntoIterator<Item = Binding>) -> Self {
+        let mut scope = self.clone();
+        scope.bindings.extend(more.into_iter().map(Rc::new));
+        scope
+    }
+
+    /// One scope for each value of a variable. Nothing, if there is none to repeat by.
+    pub fn split_by(&self, name: &str) -> Vec<Self> {
+        let Some(binding @ Binding { chosen: Ok(chosen), .. }) = self.get(name) else {
+            return Vec::new();
+        };
+        let single = |choice: &Choice| Binding {
+            name: name.into(),
+            chosen: Ok(vec![choice.clone()]),
+            is_all: false,
+            all_value: None,
+            ..*binding
+        };
+        chosen.iter().take(MAX_COPIES).map(|choice| self.with([single(choice)])).collect()
+    }
+
+    /// How many values [`Self::split_by`] leaves out.
+    pub fn surplus_of(&self, name: &str) -> usize {
+        let chosen = self.get(name).and_then(|binding| binding.chosen.as_ref().ok());
+        chosen.map_or(0, |chosen| chosen.len().saturating_sub(MAX_COPIES))
+    }
+}
+
+/// Of a repeated panel or row.
+pub const MAX_COPIES: usize = 100;

@@ -1,0 +1,115 @@
+//! Rows and columns, and the way between them and series.
+
+use std::rc::Rc;
+
+use super::{Labels, Series, Value, keyword, sorted_indices};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    /// All of one length.
+    pub columns: Vec<Column>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Column {
+    pub name: String,
+    pub cells: Vec<Value>,
+    pub kind: ColumnKind,
+    /// Of the series that it was.
+    pub labels: Labels,
+    /// The id of the panel's query that gave it.
+    pub query: Rc<str>,
+}
+
+keyword! {
+    #[derive(Default)]
+    pub enum ColumnKind {
+        #[default]
+        Number = "number",
+        Text = "text",
+        /// Milliseconds since 1970.
+        Time = "time",
+    }
+}
+
+impl Column {
+    pub const TIME: &str = "Time";
+
+    pub fn new(name: &str, kind: ColumnKind, cells: Vec<Value>) -> Self {
+        Self { name: name.into(), kind, cells, ..Self::default() }
+    }
+
+    /// Its cells as a series, to be reduced.
+    pub fn whole(&self) -> Series {
+        let rows: Vec<usize> = (0..self.cells.len()).collect();
+        self.series(&rows, rows.iter().map(|row| *row as f64).collect())
+    }
+
+    /// Its cells in the order of `rows`, at `times`.
+    fn series(&self, rows: &[usize], times: Vec<f64>) -> Series {
+        Series {
+            name: self.name.clone(),
+            labels: self.labels.clone(),
+            query: self.query.clone(),
+            current: rows.last().map(|row| self.cells[*row].clone()).unwrap_or_default(),
+            values: rows.iter().map(|row| self.cells[*row].number().unwrap_or(f64::NAN)).collect(),
+            times,
+        }
+    }
+}
+
+impl From<&Series> for Table {
+    fn from(series: &Series) -> Self {
+        let cells = |numbers: &[f64]| numbers.iter().map(|number| Value::from(*number)).collect();
+        let column = |name: &str, kind, cells| Column {
+            query: series.query.clone(),
+            ..Column::new(name, kind, cells)
+        };
+        let values = column(&series.name, ColumnKind::Number, cells(&series.values));
+        let values = Column { labels: series.labels.clone(), ..values };
+        Self { columns: vec![column(Column::TIME, ColumnKind::Time, cells(&series.times)), values] }
+    }
+}
+
+impl Table {
+    pub fn rows(&self) -> usize {
+        self.columns.first().map_or(0, |column| column.cells.len())
+    }
+
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.name == name)
+    }
+
+    pub fn of_kind(&self, kind: ColumnKind) -> impl Iterator<Item = &Column> {
+        self.columns.iter().filter(move |column| column.kind == kind)
+    }
+
+    /// A series for each column that `is_shown`. Without a time for each row, rows count as times.
+    pub fn series_by_column(&self, is_shown: &dyn Fn(&Column) -> bool) -> Vec<Series> {
+        let clock = self.of_kind(ColumnKind::Time).next();
+        let time = |row: usize| clock.and_then(|clock| clock.cells[row].number()).unwrap_or(0.0);
+        let rows = sorted_indices(self.rows(), &|a, b| time(a).total_cmp(&time(b)));
+        let mut times: Vec<f64> = rows.iter().map(|row| time(*row)).collect();
+        if times.windows(2).any(|pair| pair[0] == pair[1]) {
+            times = (0..rows.len()).map(|row| row as f64).collect();
+        }
+        let shown = self.columns.iter().filter(|column| is_shown(column));
+        shown.map(|column| column.series(&rows, times.clone())).collect()
+    }
+
+    /// A series for each cell of the columns that `is_shown`, named by the text in its row.
+    pub fn series_by_row(&self, is_shown: &dyn Fn(&Column) -> bool) -> Vec<Series> {
+        let shown: Vec<&Column> = self.columns.iter().filter(|column| is_shown(column)).collect();
+        let mut series = Vec::new();
+        for row in 0..self.rows() {
+            let words = self.of_kind(ColumnKind::Text).filter(|column| !is_shown(column));
+            let words: Vec<String> = words.map(|column| column.cells[row].to_string()).collect();
+            for column in &shown {
+                let own = (shown.len() > 1 || words.is_empty()).then(|| column.name.clone());
+                let name = words.iter().cloned().chain(own).collect::<Vec<_>>().join(" ");
+                series.push(Series { name, ..column.series(&[row], vec![0.0]) });
+            }
+        }
+        series
+    }
+}

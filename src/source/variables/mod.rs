@@ -1,0 +1,154 @@
+//! Works out each variable's options and values, in the order in which they depend on each other.
+
+mod options;
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+
+use std::rc::Rc;
+
+use super::{Data, Failure, Query, prometheus::nearest_step};
+use crate::model::{
+    ALL, Binding, Choice, Duration, Scope, Unbound, Variable, VariableKind, references,
+};
+use options::Lookup;
+
+/// An interval of `auto` divides the range into this many.
+const AUTO_POINTS: u32 = 30;
+const AUTO_MINIMUM: i64 = 10_000;
+
+/// What is known of a query: its data, why there is none, or nothing yet.
+pub type Answer = Option<Result<Rc<Data>, Failure>>;
+
+#[derive(Debug, PartialEq)]
+pub struct Resolved {
+    pub scope: Scope,
+    /// One for each variable, or why it has none.
+    pub options: Vec<Result<Rc<[Choice]>, Unbound>>,
+    /// What has to be polled for that.
+    pub queries: Vec<Query>,
+}
+
+/// `picked` gives the values that the address has for a variable.
+pub fn resolve(
+    variables: &[Variable],
+    scope: Scope,
+    picked: &dyn Fn(&str) -> Vec<String>,
+    answer: &dyn Fn(&Query) -> Answer,
+) -> Resolved {
+    let options = vec![Err(Unbound::Pending); variables.len()];
+    let mut resolved = Resolved { scope, options, queries: Vec::new() };
+    let mut waiting: Vec<usize> = (0..variables.len()).collect();
+    while let Some(&first) = waiting.first() {
+        let awaited = |index: usize| {
+            let texts = variables[index]
+                .query
+                .iter()
+                .flat_map(|query| [&query.query].into_iter().chain(&query.regex));
+            let mut used = texts.flat_map(|text| references(text));
+            used.find_map(|used| {
+                waiting.iter().copied().find(|other| variables[*other].name == used.name)
+            })
+        };
+        let (index, cycle) = deepest(first, &awaited);
+        let variable = &variables[index];
+        let options = match cycle.as_slice() {
+            [] => resolved.options_of(variable, answer),
+            cycle => {
+                let names: Vec<_> =
+                    cycle.iter().map(|index| format!("${}", variables[*index].name)).collect();
+                Err(Unbound::Failed(format!(
+                    "Variables depend on each other: {}.",
+                    names.join(" → ")
+                )))
+            }
+        };
+        let binding = bind(variable, picked(&variable.name), &options, &resolved.scope);
+        resolved.scope.bindings.push(binding.into());
+        resolved.options[index] = options;
+        waiting.retain(|other| *other != index);
+    }
+    resolved
+}
+
+/// Follows what `start` waits for, to a variable that waits for none or to one on a cycle.
+fn deepest(start: usize, awaited: &dyn Fn(usize) -> Option<usize>) -> (usize, Vec<usize>) {
+    let (mut path, mut last) = (vec![start], start);
+    while let Some(next) = awaited(last) {
+        let earlier = path.iter().position(|index| *index == next);
+        path.push(next);
+        if let Some(earlier) = earlier {
+            return (next, path.split_off(earlier));
+        }
+        last = next;
+    }
+    (last, Vec::new())
+}
+
+impl Resolved {
+    fn options_of(
+        &mut self,
+        variable: &Variable,
+        answer: &dyn Fn(&Query) -> Answer,
+    ) -> Result<Rc<[Choice]>, Unbound> {
+        let Some(written) = &variable.query else { return Ok(variable.options.as_slice().into()) };
+        let lookup = Lookup::new(written, &self.scope)?;
+        self.queries.push(lookup.query.clone());
+        let data = answer(&lookup.query).ok_or(Unbound::Pending)?.map_err(|failure| {
+            Unbound::Failed(format!("${} has no options. {failure}", variable.name))
+        })?;
+        Ok(data
+            .document()
+            .map(|answer| lookup.options(written, answer.json()))
+            .unwrap_or_default()
+            .into())
+    }
+}
+
+/// The address's values stand even if they are no options, so that a link never shows another
+/// host than it names. The config's give way to the first option.
+fn bind(
+    variable: &Variable,
+    picked: Vec<String>,
+    options: &Result<Rc<[Choice]>, Unbound>,
+    scope: &Scope,
+) -> Binding {
+    let known = options.as_deref().unwrap_or_default();
+    let is_picked = !picked.is_empty() && variable.kind != VariableKind::Constant;
+    let is_free = matches!(variable.kind, VariableKind::Constant | VariableKind::Text);
+    let find = |value: &str| known.iter().find(|option| option.value == value);
+    let mut values = if is_picked { picked } else { variable.default.clone() };
+    let asks_for_all =
+        values.iter().any(|value| value == ALL || (value == "All" && find(value).is_none()));
+    values.retain(|value| value != ALL && (is_picked || is_free || find(value).is_some()));
+    values.truncate(if variable.is_multi { usize::MAX } else { 1 });
+    let is_all = variable.offers_all
+        && (asks_for_all
+            || (values.is_empty() && (options.is_ok() || variable.default.is_empty())));
+    let choice = |value: &String| find(value).cloned().unwrap_or_else(|| value.as_str().into());
+    let mut chosen = match options {
+        _ if !is_all && !values.is_empty() => Ok(values.iter().map(choice).collect::<Vec<_>>()),
+        Ok(options) => {
+            Ok(options.iter().take(if is_all { usize::MAX } else { 1 }).cloned().collect())
+        }
+        Err(unbound) => Err(unbound.clone()),
+    };
+    let is_own = |choice: &Choice| {
+        variable.options.contains(choice) || variable.default.contains(&choice.value)
+    };
+    let is_trusted = chosen.iter().flatten().all(is_own);
+    let is_auto =
+        |choice: &&mut Choice| variable.kind == VariableKind::Interval && choice.value == "auto";
+    for auto in chosen.iter_mut().flatten().filter(is_auto) {
+        let step = nearest_step(scope.window.length(scope.now), AUTO_POINTS);
+        auto.value = Duration(step.max(AUTO_MINIMUM)).to_string();
+    }
+    Binding {
+        name: variable.name.clone(),
+        chosen,
+        is_pattern: variable.is_multi || variable.offers_all,
+        is_all,
+        all_value: variable.all_value.clone().filter(|_| is_all),
+        is_trusted,
+    }
+}

@@ -1,0 +1,101 @@
+//! From the results of a panel's queries to what it shows, and the state that it is in.
+
+use std::rc::Rc;
+
+use crate::{
+    coord::QueryState,
+    model::{Frame, Millis, PanelKind, keyword},
+    source::{Plan, Reading},
+};
+
+keyword! {
+    #[derive(Default)]
+    pub enum State {
+        #[default]
+        Loading = "loading",
+        Fresh = "fresh",
+        Stale = "stale",
+        Empty = "empty",
+        Error = "error",
+        Unsupported = "unsupported",
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Outcome {
+    pub state: State,
+    pub frame: Option<Rc<Frame>>,
+    /// When the oldest part of the frame was fetched.
+    pub updated_at: Option<Millis>,
+    pub messages: Vec<String>,
+}
+
+impl Outcome {
+    /// What was shown stays, dimmed, while something else loads, so that the page does not flash.
+    pub fn without_plan(state: State, message: Option<String>, previous: &Self) -> Self {
+        let frame = previous.frame.clone().filter(|_| state == State::Loading);
+        Self { state, frame, updated_at: None, messages: Vec::from_iter(message) }
+    }
+
+    /// For a panel that nobody sees: it is not drawn again, but says when it has fallen behind.
+    pub fn aged(&self, results: &[QueryState]) -> Self {
+        let is_behind =
+            results.iter().any(|result| result.stale) || oldest(results) != self.updated_at;
+        let state = if is_behind && self.updated_at.is_some() { State::Stale } else { self.state };
+        Self { state, ..self.clone() }
+    }
+
+    pub fn of(plan: &Plan, results: &[QueryState], previous: &Self) -> Self {
+        let mut messages: Vec<String> =
+            results.iter().flat_map(|result| &result.failure).map(ToString::to_string).collect();
+        let has_failed = !messages.is_empty();
+        // Half of a stack or of a calculation would be a wrong picture.
+        if !has_failed && results.iter().any(|result| result.data.is_none()) {
+            return Self::without_plan(State::Loading, None, previous);
+        }
+
+        let answers: Vec<_> = results.iter().map(|result| result.data.as_deref()).collect();
+        let Reading { mut frame, unmatched } = plan.read(&answers);
+        // A filter that finds nothing has an answer; a named field that is gone has none.
+        let has_lost_field = unmatched.iter().any(|select| select.is_singular());
+        let unmatched = unmatched.iter().map(|select| select.text());
+        messages.extend(
+            unmatched.map(|select| format!("The selector {select} matches nothing in the reply.")),
+        );
+        for note in frame.notes.drain(..) {
+            if !messages.contains(&note) {
+                messages.push(note);
+            }
+        }
+        messages.dedup();
+
+        let updated_at = oldest(results);
+        let is_stale = has_failed || results.iter().any(|result| result.stale);
+        let needs_no_frame = match plan.content.kind {
+            PanelKind::Text => true,
+            PanelKind::AlertList => updated_at.is_some(),
+            _ => false,
+        };
+        if !frame.is_empty() || needs_no_frame {
+            let state = if is_stale || has_lost_field { State::Stale } else { State::Fresh };
+            return Self { state, frame: Some(frame.into()), updated_at, messages };
+        }
+        if has_lost_field && previous.frame.is_some() && previous.updated_at.is_some() {
+            return Self { state: State::Stale, messages, ..previous.clone() };
+        }
+        let state = match updated_at {
+            None => State::Error,
+            // That there was nothing is data too, and can be as old as any.
+            Some(_) if is_stale => State::Stale,
+            Some(_) => State::Empty,
+        };
+        if messages.is_empty() {
+            messages.push(plan.content.style.no_value.clone().unwrap_or_else(|| "No data.".into()));
+        }
+        Self { state, frame: None, updated_at, messages }
+    }
+}
+
+fn oldest(results: &[QueryState]) -> Option<Millis> {
+    results.iter().filter_map(|result| result.fetched_at).min()
+}

@@ -1,0 +1,29 @@
+//! Controls that several pages use.
+
+mod dialog;
+mod download;
+mod dropdown;
+mod link;
+
+use wasm_bindgen::JsValue;
+use yew::prelude::*;
+
+pub use dialog::Dialog;
+pub use download::download;
+pub use dropdown::Dropdown;
+pub use link::{link, links};
+
+fn value(field: Option<JsValue>) -> String {
+    let value = field.and_then(|field| js_sys::Reflect::get(&field, &"value".into()).ok());
+    value.and_then(|value| value.as_string()).unwrap_or_default()
+}
+
+/// What the input, text area or list that an event came from holds.
+pub fn value_of(event: &Event) -> String {
+    value(event.target().map(Into::into))
+}
+
+/// What the one that `field` refers to holds.
+pub fn value_in(field: &NodeRef) -> String {
+    value(field.get().map(Into::into))
+}

@@ -1,0 +1,121 @@
+//! One dashboard: its toolbar, its variables, and its rows of panels.
+
+mod refresh_picker;
+mod rows;
+mod time_picker;
+mod variable_picker;
+mod variables;
+
+use gloo::utils::window;
+use yew::prelude::*;
+
+use super::{
+    actions,
+    card::Viewing,
+    controls::links,
+    icon::Icon,
+    route::{self, use_address},
+    same::Same,
+    time::{offset, use_minute},
+    use_invalidate,
+};
+use crate::{
+    browser::wall_clock,
+    model::{Dashboard, Scope, View},
+    source::{Plan, Query},
+};
+use time_picker::TimePicker;
+use variables::use_variables;
+
+#[derive(Properties, PartialEq)]
+pub struct DashboardProps {
+    pub dashboard: Same<Dashboard>,
+    /// Goes into the toolbar.
+    #[prop_or_default]
+    pub tools: Html,
+    /// Goes between the toolbar and the panels.
+    #[prop_or_default]
+    pub children: Html,
+}
+
+#[component]
+pub fn DashboardPage(DashboardProps { dashboard, tools, children }: &DashboardProps) -> Html {
+    let (address, now, refreshes) = (use_address(), use_minute(), use_state(|| 0));
+    let zone = View::zone(dashboard, &address.params);
+    let view = View::of(dashboard, &address.params, now, &|at| offset(zone, at));
+    let (resolved, scope) =
+        use_variables(dashboard, &address.params, Scope::new(now, view.window), view.cadence);
+    let viewing =
+        Viewing { cadence: view.cadence, zone, is_paused: view.is_paused, refreshes: *refreshes };
+
+    let refresh = {
+        let (dashboard, resolved, scope, invalidate) =
+            (dashboard.clone(), resolved.clone(), scope.clone(), use_invalidate());
+        move |_| {
+            let cards = rows::cards(&dashboard, &scope);
+            let plans = cards.iter().filter_map(|(_, placed)| {
+                Plan::new(placed.panel.content.as_ref().ok()?, &placed.scope, &|at| {
+                    offset(zone, at)
+                })
+                .ok()
+            });
+            let queries =
+                plans.flat_map(|plan| plan.queries).chain(resolved.queries.iter().cloned());
+            let mut keys: Vec<String> =
+                queries.map(|query: Query| query.key().as_str().into()).collect();
+            keys.dedup();
+            invalidate.emit(keys);
+            refreshes.set(*refreshes + 1);
+        }
+    };
+    let zoom_out =
+        move |_| route::change(&|params| params.with_range(&view.window.zoomed_out(wall_clock())));
+    let has_range = dashboard.contents().any(|content| content.asks_prometheus());
+    let pickers = variable_picker::all(dashboard, &resolved);
+
+    html! {
+        <>
+            <div class="toolbar">
+                <div class="heading">
+                    <h1>{ &dashboard.title }</h1>
+                    if let Some(description) = &dashboard.description { <p>{ description }</p> }
+                </div>
+                if dashboard.open_tab_button {
+                    <button class="button primary" data-open-tab="" onclick={open_another_tab}>
+                        { Icon::Plus.html() }{ "Open another tab" }
+                    </button>
+                }
+                { actions::buttons(dashboard, &scope) }
+                { tools.clone() }
+                if has_range {
+                    <div class="joined">
+                        <TimePicker address={address.clone()} range={view.range.clone()} window={view.window} {zone} />
+                        { Icon::ZoomOut.button("zoom-out", "Zoom out", zoom_out.into()) }
+                    </div>
+                }
+                <div class="joined">
+                    <button class="button" data-refresh="" title="Refresh now, in every tab" onclick={refresh}>
+                        { Icon::Refresh.html() }<span>{ "Refresh" }</span>
+                    </button>
+                    { refresh_picker::view(&address, &view, dashboard.cadence.refresh) }
+                </div>
+                { super::kiosk::button(&address.params) }
+            </div>
+            if !pickers.is_empty() || !dashboard.links.is_empty() {
+                <div class="variables">{ for pickers }<span class="links">{ links(&dashboard.links, &scope) }</span></div>
+            }
+            if !view.faults.is_empty() {
+                <div class="notice warning" data-address-error="" role="alert">{ Icon::Warning.html() }<p>{ view.faults.join(" ") }</p></div>
+            }
+            { variables::faults(&resolved) }
+            { children.clone() }
+            { rows::view(dashboard, &scope, viewing, address.params.get("viewPanel")) }
+        </>
+    }
+}
+
+fn open_another_tab(_: MouseEvent) {
+    // Without an opener the new tab gets a process of its own, and outlives this one's crash.
+    let address = window().location().href().unwrap_or_default();
+    _ = window().open_with_url_and_target_and_features(&address, "_blank", "noopener");
+}

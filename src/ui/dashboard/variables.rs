@@ -1,0 +1,76 @@
+//! Keeps a dashboard's variables up to date with the address and with their sources.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::{
+    coord::{Tab, Want},
+    model::{Cadence, Dashboard, Millis, Params, Scope, Unbound},
+    source::{
+        Query,
+        variables::{Resolved, resolve},
+    },
+    ui::{hooks::use_service, icon::Icon, same::Same, use_queries},
+};
+
+/// Options change seldom, and lists of labels are costly for the server.
+const SHORTEST_INTERVAL: Millis = 60_000;
+
+pub fn parameter(variable: &str) -> String {
+    format!("var-{variable}")
+}
+
+/// The scope stays the very same for as long as it is equal, which spares the panels their plans.
+#[hook]
+pub fn use_variables(
+    dashboard: &Same<Dashboard>,
+    params: &Params,
+    base: Scope,
+    cadence: Cadence,
+) -> (Rc<Resolved>, Rc<Scope>) {
+    let service = use_service();
+    let cadence = Cadence {
+        background: cadence.background.map(|interval| interval.max(SHORTEST_INTERVAL)),
+        ..Cadence::every(cadence.refresh.max(SHORTEST_INTERVAL))
+    };
+    let state = |tab: &Tab, query: &Query| tab.query(&query.key(), cadence);
+
+    // Which queries there are depends on their answers, so those of the last render are the clue.
+    let asked = use_mut_ref(Vec::<Query>::new);
+    let answers: Vec<_> =
+        service.read(|tab| asked.borrow().iter().map(|query| state(tab, query)).collect());
+    let resolved =
+        use_memo((dashboard.clone(), params.clone(), base, answers), |(_, _, base, _)| {
+            resolve(
+                &dashboard.variables,
+                base.clone(),
+                &|name| params.all(&parameter(name)),
+                &|query| {
+                    let state = service.read(|tab| state(tab, query));
+                    state.data.map(Ok).or(state.failure.map(Err))
+                },
+            )
+        });
+    asked.replace(resolved.queries.clone());
+    use_queries(resolved.queries.iter().map(|query| Want::new(query.clone(), cadence)).collect());
+    let scope = use_memo(resolved.scope.clone(), Scope::clone);
+    (resolved, scope)
+}
+
+/// Names each cycle and each variable without options, hidden ones too.
+pub fn faults(resolved: &Resolved) -> Html {
+    let mut causes = Vec::new();
+    for options in &resolved.options {
+        if let Err(Unbound::Failed(cause)) = options
+            && !causes.contains(&cause.as_str())
+        {
+            causes.push(cause.as_str());
+        }
+    }
+    html! {
+        if !causes.is_empty() {
+            <div class="notice warning" data-variable-error="">{ Icon::Warning.html() }<p>{ causes.join(" ") }</p></div>
+        }
+    }
+}

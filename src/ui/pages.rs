@@ -1,0 +1,75 @@
+//! Shows the page that the address names.
+
+use yew::prelude::*;
+use yew_hooks::use_title;
+
+use super::{
+    actions, alerts,
+    explore::ExplorePage,
+    header::header,
+    kiosk::use_rotation,
+    notices::{Notices, config_problems},
+    route::{Route, use_address},
+    same::Same,
+    saved,
+    shortcuts::Shortcuts,
+    tabs::TabsPage,
+    upkeep::Upkeep,
+};
+use crate::browser::Deployment;
+
+#[derive(Properties, PartialEq)]
+pub struct PagesProps {
+    pub deployment: Same<Deployment>,
+}
+
+#[component]
+pub fn Pages(PagesProps { deployment }: &PagesProps) -> Html {
+    let site = &deployment.config.site;
+    let (address, dashboards) = (use_address(), saved::use_dashboards(site));
+    let route = match (&address.route, dashboards.first()) {
+        (Route::Home, Some(first)) => Route::Dashboard(first.id.clone()),
+        (route, _) => route.clone(),
+    };
+    use_rotation(&dashboards, &route, &address.params);
+
+    let (title, page) = match &route {
+        Route::Dashboard(id) => match dashboards.iter().find(|dashboard| dashboard.id == *id) {
+            Some(dashboard) => (dashboard.title.as_str(), saved::dashboard_page(site, dashboard)),
+            None => not_found(format!("There is no dashboard \"{id}\".")),
+        },
+        Route::Dashboards => ("Dashboards", saved::library_page(site)),
+        Route::Explore => ("Explore", html! { <ExplorePage sources={site.sources.clone()} /> }),
+        Route::Alerts => ("Alerts", alerts::page(site, &address)),
+        Route::Tabs => ("Tabs", html! { <TabsPage /> }),
+        Route::Home | Route::Unknown => not_found("There is no page at this address.".into()),
+    };
+    let title = alerts::use_counted_title(site, format!("{title} · {}", site.title));
+    use_title(title);
+
+    let is_kiosk = address.params.is_kiosk();
+    html! {
+        <>
+            if !is_kiosk { { header(site, &dashboards, &route) } }
+            <main data-kiosk={is_kiosk.then_some("")}>
+                <Notices />
+                <Upkeep deployment={deployment.clone()} {is_kiosk} />
+                { config_problems(&deployment.config.problems) }
+                { page }
+                { actions::overlay(site) }
+                { saved::overlay(site) }
+                <Shortcuts dashboards={dashboards.clone()} />
+            </main>
+        </>
+    }
+}
+
+fn not_found(message: String) -> (&'static str, Html) {
+    let page = html! {
+        <div class="splash" data-not-found="">
+            <h1>{ message }</h1>
+            <a class="button" href={Route::Home.href()}>{ "Go to the first dashboard" }</a>
+        </div>
+    };
+    ("Not found", page)
+}

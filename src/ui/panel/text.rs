@@ -1,0 +1,26 @@
+//! Markdown. Variables are filled in after it is read, so that no value can become markup.
+
+use yew::prelude::*;
+
+use super::ViewProps;
+use crate::{
+    model::{Node, Scope, markdown},
+    ui::controls::link,
+};
+
+pub fn view(props: &ViewProps, scope: &Scope) -> Html {
+    html! { <div class="prose scroll" tabindex="0">{ nodes(&markdown(&props.content.text), scope) }</div> }
+}
+
+fn nodes(all: &[Node], scope: &Scope) -> Html {
+    let node = |node: &Node| match node {
+        Node::Text(text) => Html::from(scope.text(text)),
+        Node::Link(url, children) => match scope.address(url) {
+            Ok(url) => link(&url, nodes(children, scope)),
+            Err(_) => nodes(children, scope),
+        },
+        Node::Element("hr", _) => html! { <hr /> },
+        Node::Element(tag, children) => html! { <@{*tag}>{ nodes(children, scope) }</@> },
+    };
+    all.iter().map(node).collect()
+}
