@@ -1,1 +1,160 @@
+use proptest::prelude::*;
+use serde_json::{Value as Json, json};
 
+use super::*;
+use crate::{
+    config::parse_dashboard,
+    model::{Params, Source, SourceKind, Window},
+    source::{Poll, Response, Shape},
+};
+
+/// `server` gives the `data` for a query's key, or nothing yet.
+fn resolved(variables: Json, address: &str, server: &dyn Fn(&str) -> Option<Json>) -> Resolved {
+    let source = Source::new(SourceKind::Prometheus, "prom", "http://prom");
+    let written = json!({"id": "d", "variables": variables});
+    let (dashboard, problems) = parse_dashboard(&written, &[source]).unwrap();
+    assert_eq!(problems, []);
+    let params = Params::parse(address);
+    let answer = |query: &Query| {
+        let body = json!({"status": "success", "data": server(&query.key().to_string())?});
+        let poll = Poll { wall: 0, interval: 0, track: &[] };
+        Some(Data::decode(Response::ok(body.to_string()), Shape::Answer, &poll).map(Rc::new))
+    };
+    let scope = Scope::new(1 << 40, Window::last(3_600_000));
+    resolve(&dashboard.variables, scope, &|name| params.all(name), &answer)
+}
+
+fn query(name: &str, query: &str) -> Json {
+    json!({"name": name, "type": "query", "query": query})
+}
+
+fn with(mut variable: Json, keys: Json) -> Json {
+    variable.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
+    variable
+}
+
+fn matcher(resolved: &Resolved, name: &str) -> Result<String, Unbound> {
+    Ok(resolved.scope.promql(&format!("=~\"${name}\""))?.expr.replace("=~", ""))
+}
+
+/// Each as `text=value`, or once if they are the same.
+fn options(variable: Json, data: Json) -> Vec<String> {
+    let options = resolved(json!([variable]), "", &|_| Some(data.clone())).options.remove(0);
+    let written = |Choice { text, value }: &Choice| {
+        if text == value { text.clone() } else { format!("{text}={value}") }
+    };
+    options.unwrap().iter().map(written).collect()
+}
+
+#[test]
+fn a_variable_waits_for_those_that_it_uses_in_whatever_order_they_are_written() {
+    let variables = json!([
+        query("host", "label_values(up{job=\"$job\"}, host)"),
+        query("job", "label_values(job)")
+    ]);
+    let waiting = resolved(variables.clone(), "", &|_| None);
+    assert_eq!((waiting.queries.len(), matcher(&waiting, "host")), (1, Err(Unbound::Pending)));
+
+    let server = |key: &str| match key.rsplit(' ').next()? {
+        "up{job=\"api\"}" => Some(json!(["a1"])),
+        "up{job=\"db\"}" => Some(json!(["d1"])),
+        _ => Some(json!(["api", "db"])),
+    };
+    assert_eq!(matcher(&resolved(variables.clone(), "", &server), "host").unwrap(), "\"a1\"");
+    assert_eq!(matcher(&resolved(variables, "job=db", &server), "host").unwrap(), "\"d1\"");
+}
+
+#[test]
+fn a_cycle_is_named_and_costs_only_what_depends_on_it() {
+    let variables =
+        json!([query("a", "x{l=\"$b\"}"), query("b", "x{l=\"$a\"}"), query("c", "label_names()")]);
+    let resolved = resolved(variables, "", &|_| Some(json!(["job"])));
+    let cycle = Err(Unbound::Failed("Variables depend on each other: $a → $b → $a.".into()));
+    assert_eq!([matcher(&resolved, "a"), matcher(&resolved, "b")], [cycle.clone(), cycle]);
+    assert_eq!(matcher(&resolved, "c").unwrap(), "\"job\"");
+}
+
+#[test]
+fn the_address_wins_and_a_default_that_is_gone_gives_way() {
+    let chosen = |keys, address| {
+        let variable = with(query("h", "label_values(h)"), keys);
+        matcher(&resolved(json!([variable]), address, &|_| Some(json!(["a.b", "c"]))), "h").unwrap()
+    };
+    assert_eq!(chosen(json!({"default": "c"}), ""), r#""c""#);
+    assert_eq!(chosen(json!({"default": "gone"}), ""), r#""a.b""#);
+    assert_eq!(chosen(json!({"default": "c"}), "h=gone"), r#""gone""#);
+    assert_eq!(chosen(json!({"multi": true}), "h=c&h=a.b"), r#""(c|a\\.b)""#);
+    assert_eq!(chosen(json!({"all": true}), "h=$__all"), r#""(a\\.b|c)""#);
+    assert_eq!(chosen(json!({"all": true, "all_value": ".+"}), "h=All"), r#"".+""#);
+}
+
+#[test]
+fn an_address_cannot_set_a_constant_and_auto_follows_the_range() {
+    let variables = json!([
+        {"name": "env", "type": "constant", "default": "live"},
+        {"name": "by", "type": "interval", "options": ["auto", "1m"]},
+        {"name": "find", "type": "text", "default": "x"},
+    ]);
+    let resolved = resolved(variables, "env=test&find=y", &|_| None);
+    assert_eq!(resolved.scope.promql("$env $by $find").unwrap().expr, "live 2m y");
+}
+
+#[test]
+fn each_kind_of_query_asks_its_own_endpoint() {
+    for (text, key) in [
+        ("label_values(job)", "label/job/values?now-1h..now"),
+        (
+            "label_values(up{a=\"1\",b=\"2\"}, job)",
+            "label/job/values?now-1h..now up{a=\"1\",b=\"2\"}",
+        ),
+        ("label_names()", "labels?now-1h..now"),
+        ("metrics(^go)", "label/__name__/values?now-1h..now"),
+        ("query_result(topk(3, x[$__range]))", "query?now topk(3, x[3600s])"),
+        ("up{a=\"1\"}", "series?now-1h..now up{a=\"1\"}"),
+    ] {
+        let asked = resolved(json!([query("v", text)]), "", &|_| None).queries.remove(0);
+        assert_eq!(asked.key().to_string().trim(), format!("prom/{key}"));
+    }
+}
+
+#[test]
+fn a_regex_picks_and_cuts_the_options() {
+    let cut = |regex: &str| {
+        let variable = with(query("v", "label_values(i)"), json!({"regex": regex}));
+        options(variable, json!(["a:1", "a:2", "b:3", "c"]))
+    };
+    assert_eq!(cut("/:/"), ["a:1", "a:2", "b:3"]);
+    assert_eq!(cut("c|a"), ["c"]);
+    assert_eq!(cut("/(.*):/"), ["a", "b"]);
+    assert_eq!(cut("/(?<text>b):(?<value>.)/"), ["b=3"]);
+    assert_eq!(options(query("v", "metrics(^go)"), json!(["go_x", "algo"])), ["go_x"]);
+
+    let result = json!({"result": [{"metric": {"__name__": "up", "j": "a"}, "value": [1.5, "7"]}]});
+    assert_eq!(options(query("v", "query_result(up)"), result), [r#"up{j="a"} 7 1500"#]);
+}
+
+#[test]
+fn options_are_sorted_as_asked() {
+    let sorted =
+        |keys| options(with(query("v", "label_values(i)"), keys), json!(["b2", "a10", "B1", "a9"]));
+    assert_eq!(sorted(json!({})), ["b2", "a10", "B1", "a9"]);
+    assert_eq!(sorted(json!({"sort": "alphabetical"})), ["B1", "a10", "a9", "b2"]);
+    assert_eq!(sorted(json!({"sort": "caseless"})), ["a10", "a9", "B1", "b2"]);
+    assert_eq!(sorted(json!({"sort": "natural"})), ["a9", "a10", "B1", "b2"]);
+    assert_eq!(sorted(json!({"sort": "numeric", "descending": true})), ["a10", "a9", "b2", "B1"]);
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn any_variables_end_with_a_value_or_a_cause(
+        texts in prop::array::uniform3(r#"(label_values\(|metrics\(|query_result\()?(\$[abcd]|["é,()]){1,4}\)?"#),
+        address in r#"([abc]=(\$__all|All|["x]|)&){0,3}"#,
+    ) {
+        let variables = ["a", "b", "c"].into_iter().zip(&texts).map(|(name, text)| query(name, text));
+        let resolved = resolved(variables.collect(), &address, &|_| Some(json!(["x", "\""])));
+        prop_assert_eq!(resolved.scope.bindings.len(), 3);
+        prop_assert!(!resolved.options.contains(&Err(Unbound::Pending)));
+    }
+}

@@ -4,6 +4,7 @@ mod dialog;
 mod download;
 mod dropdown;
 mod link;
+mod text_field;
 
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
@@ -12,6 +13,7 @@ pub use dialog::Dialog;
 pub use download::download;
 pub use dropdown::Dropdown;
 pub use link::{link, links};
+pub use text_field::TextField;
 
 fn value(field: Option<JsValue>) -> String {
     let value = field.and_then(|field| js_sys::Reflect::get(&field, &"value".into()).ok());

@@ -24,6 +24,7 @@ use crate::{
     model::{Dashboard, Scope, View},
     source::{Plan, Query},
 };
+pub use rows::cards;
 use time_picker::TimePicker;
 use variables::use_variables;
 
@@ -52,7 +53,7 @@ pub fn DashboardPage(DashboardProps { dashboard, tools, children }: &DashboardPr
         let (dashboard, resolved, scope, invalidate) =
             (dashboard.clone(), resolved.clone(), scope.clone(), use_invalidate());
         move |_| {
-            let cards = rows::cards(&dashboard, &scope);
+            let cards = cards(&dashboard, &scope);
             let plans = cards.iter().filter_map(|(_, placed)| {
                 Plan::new(placed.panel.content.as_ref().ok()?, &placed.scope, &|at| {
                     offset(zone, at)

@@ -9,7 +9,7 @@ use crate::{
     browser::wall_clock,
     model::{Edge, TimeRange, Window, Zone},
     ui::{
-        controls::{Dropdown, value_in},
+        controls::{Dropdown, TextField, value_in},
         icon::Icon,
         route::{self, Address},
         time::{offset, time_in},
@@ -100,8 +100,8 @@ pub fn TimePicker(TimePickerProps { address, range, window, zone }: &TimePickerP
         <Dropdown name="time" title="Choose the range of time" {face}>
             <div class="times">
                 <form {onsubmit}>
-                    <label>{ "From" }<input class="field" name="from" key={from.as_str()} ref={from_field} ~defaultValue={from.clone()} /></label>
-                    <label>{ "To" }<input class="field" name="to" key={to.as_str()} ref={to_field} ~defaultValue={to.clone()} /></label>
+                    <label>{ "From" }<TextField name="from" node={from_field} value={from} /></label>
+                    <label>{ "To" }<TextField name="to" node={to_field} value={to} /></label>
                     if let Some(fault) = &*fault {
                         <p class="fault" role="alert">{ fault }</p>
                     } else {

@@ -9,7 +9,7 @@ use crate::{
     model::{ALL, Binding, Choice, Dashboard, Variable, VariableKind},
     source::variables::Resolved,
     ui::{
-        controls::{Dropdown, value_of},
+        controls::{Dropdown, TextField, value_of},
         route,
     },
 };
@@ -34,9 +34,9 @@ pub fn all(dashboard: &Dashboard, resolved: &Resolved) -> Vec<Html> {
         let text = resolved.scope.text(&format!("${{{name}}}"));
         if variable.kind == VariableKind::Text {
             let picker = parameter(&name);
-            let onchange = move |event| choose(&name, &[&value_of(&event)]);
+            let on_change = move |value: String| choose(&name, &[&value]);
             return Some(
-                html! { <label class="button" data-picker={picker}>{ label }<input value={text} {onchange} /></label> },
+                html! { <label class="button" data-picker={picker.clone()}>{ label }<TextField name={picker} class="" value={text} {on_change} /></label> },
             );
         }
         let face = html! { <>{ label }<span class="name">{ if text.is_empty() { "None".into() } else { text } }</span></> };

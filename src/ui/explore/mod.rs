@@ -9,7 +9,7 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::{
-    controls::value_of,
+    controls::{TextField, value_of},
     dashboard::DashboardPage,
     route::{self, use_address},
     same::Same,
@@ -42,12 +42,14 @@ fn list(
     options: &mut dyn Iterator<Item = &str>,
     current: &str,
 ) -> Html {
-    let options = options.map(
-        |option| html! { <option key={option} selected={option == current}>{ option }</option> },
-    );
+    // An option that the user has touched ignores its attribute, so a change makes a new one.
+    let options = options.map(|option| {
+        let selected = option == current;
+        html! { <option key={format!("{option} {selected}")} {selected}>{ option }</option> }
+    });
     html! {
         <label>{ label }
-            <select class="field" key={current} {name} onchange={set(name).reform(|event| value_of(&event))}>{ for options }</select>
+            <select class="field" {name} onchange={set(name).reform(|event| value_of(&event))}>{ for options }</select>
         </label>
     }
 }
@@ -67,8 +69,7 @@ pub fn ExplorePage(ExploreProps { sources }: &ExploreProps) -> Html {
     let text_field = |name: &'static str, label: &'static str, placeholder: &'static str| {
         html! {
             <label class="wide">{ label }
-                <input class="field code" {name} {placeholder} key={typed(name)} ~defaultValue={typed(name)} spellcheck="false"
-                    onchange={set(name).reform(|event| value_of(&event))} />
+                <TextField class="field code" {name} {placeholder} value={typed(name)} on_change={set(name)} />
             </label>
         }
     };

@@ -33,8 +33,11 @@ pub fn LaneChart(LanesProps { view, arrange, is_top_down }: &LanesProps) -> Html
     let (lanes, legend) = arrange.emit(view.clone());
     let series: Vec<&Series> = view.frame.series.iter().collect();
     let plot = Plot { times: Plot::align(&series).times, lines: Vec::new() };
+    // The last sample lasts a step as well, or the state now would not show.
+    let end = lanes.stretches.iter().map(|stretch| stretch.to).fold(0.0, f64::max);
+    let span = view.frame.span.map(|(from, to)| (from, to.max(end)));
     let figure = Figure { plot, ..Figure::default() };
-    let picture = std::rc::Rc::new(Picture { figure, lanes, span: view.frame.span });
+    let picture = std::rc::Rc::new(Picture { figure, lanes, span });
 
     let (ViewProps { content, frame, .. }, is_top_down, shown) =
         (view.clone(), *is_top_down, picture.clone());

@@ -1,0 +1,153 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::{Edge, Frame, MAX_SERIES, Plot, Point, Reducer, Value};
+
+/// Steps of a minute, from 1970's first to its sixth.
+fn panel(kind: &str, query: Json) -> Plan {
+    let window = Window { from: Edge::At(0), to: Edge::At(5 * MINUTE) };
+    plan(kind, json!({"min_step": "1m"}), query, window)
+}
+
+fn answer(plan: &Plan, response: Response) -> Result<Frame, Failure> {
+    let data = decode(response, prepare(&plan.queries[0], at(NOW)).1)?;
+    Ok(plan.read(&[Some(&data)]).frame)
+}
+
+fn range(kind: &str, result: Json) -> Frame {
+    answer(&panel(kind, json!({"expr": "x"})), Response::ok(success("matrix", result))).unwrap()
+}
+
+fn instant(kind: &str, result: Json) -> Frame {
+    answer(&panel(kind, json!({"expr": "x"})), Response::ok(success("vector", result))).unwrap()
+}
+
+#[test]
+fn not_a_number_is_a_gap() {
+    let values = json!([[0, "4"], [60, "NaN"], [120, "6"]]);
+    let series = range("timeseries", json!([{"metric": {}, "values": values}])).series.remove(0);
+    assert_eq!(Plot::align(&[&series]).lines[0][..3], [Point::At(4.0), Point::Gap, Point::At(6.0)]);
+    assert_eq!(
+        [Reducer::Min, Reducer::Mean].map(|by| by.apply(&series)),
+        [4.0, 5.0].map(Value::from)
+    );
+}
+
+#[test]
+fn a_missing_step_breaks_the_line() {
+    let values = json!([[0, "1"], [60, "1"], [300, "1"]]);
+    let series = range("timeseries", json!([{"metric": {}, "values": values}])).series.remove(0);
+    assert_eq!(Plot::runs(&Plot::align(&[&series]).lines[0]), [(0, 1), (5, 5)]);
+}
+
+#[test]
+fn a_table_shows_infinities() {
+    let row = |value: &str| json!({"metric": {"is": value}, "value": [300, value]});
+    let table = instant("table", ["+Inf", "-Inf", "3"].map(row).into()).tables.remove(0);
+    assert_eq!(table.columns[1].cells, [f64::INFINITY, f64::NEG_INFINITY, 3.0].map(Value::from));
+}
+
+#[test]
+fn a_scalar_is_one_value_and_no_result_is_no_fault() {
+    assert_eq!(instant("stat", json!([300, "7"])).series[0].current, 7.0.into());
+    assert!(instant("stat", json!([])).is_empty() && range("timeseries", json!([])).is_empty());
+}
+
+#[test]
+fn a_series_is_named_by_its_legend_or_its_labels() {
+    let name = |legend: Json, metric: Json| {
+        let plan = panel("stat", json!({"expr": "x", "legend": legend}));
+        let body = success("vector", json!([{"metric": metric, "value": [0, "1"]}]));
+        answer(&plan, Response::ok(body)).unwrap().series.remove(0).name
+    };
+    assert_eq!(name(json!("{{job}}/{{zone}}"), json!({"job": "api"})), "api/");
+    assert_eq!(name(Json::Null, json!({"__name__": "up", "job": "api"})), r#"up{job="api"}"#);
+    assert_eq!(name(Json::Null, json!({})), "x");
+}
+
+#[test]
+fn a_heatmap_has_each_buckets_own_count_in_the_order_of_bounds() {
+    let bucket =
+        |(le, host, count)| json!({"metric": {"le": le, "host": host}, "values": [[0, count]]});
+    let buckets =
+        [("+Inf", "a", "9"), ("10", "a", "5"), ("2", "a", "1"), ("2", "b", "2"), ("10", "b", "2")];
+    let series = range("heatmap", buckets.map(bucket).into()).series;
+    let counts: Vec<_> = series.iter().map(|series| (&*series.name, series.values[0])).collect();
+    assert_eq!(counts, [("2", 3.0), ("10", 4.0), ("+Inf", 2.0)]);
+}
+
+#[test]
+fn series_past_the_limit_are_counted() {
+    let series =
+        |n: usize| json!({"metric": {"n": n.to_string()}, "values": [[0, "1"]], "value": [0, "1"]});
+    let many: Json = (0..MAX_SERIES + 7).map(series).collect();
+    for frame in [range("timeseries", many.clone()), instant("stat", many)] {
+        assert_eq!(frame.series.len(), MAX_SERIES);
+        assert_eq!(frame.notes, ["7 more series are left out; the limit is 500."]);
+    }
+}
+
+#[test]
+fn each_bad_reply_has_its_own_cause() {
+    for kind in ["stat", "timeseries"] {
+        let failure = |status, body: &str| {
+            let response = Response { status, ..Response::ok(body.into()) };
+            answer(&panel(kind, json!({"expr": "x"})), response).unwrap_err()
+        };
+        let refusal = r#"{"status":"error","errorType":"bad_data","error":"1:2: parse error"}"#;
+        assert_eq!(failure(400, refusal), Failure::Refused("1:2: parse error".into()));
+        assert_eq!(failure(200, refusal), Failure::Refused("1:2: parse error".into()));
+        assert_eq!(failure(502, "<html>"), Failure::Status(502));
+        assert_eq!(failure(200, "<html>"), Failure::WebPage);
+        assert_eq!(failure(200, r#"{"orders":3}"#), Failure::NotPrometheus);
+        assert_eq!(failure(200, r#"{"status":"success","data":{"res"#), Failure::CutOff);
+    }
+}
+
+#[test]
+fn a_reply_reads_the_same_however_it_is_spaced_and_its_numbers_are_spelt() {
+    let read = |values: &str| {
+        let body = success("matrix", json!([{"metric": {}, "values": 0}])).replace(":0", values);
+        let frame = answer(&panel("timeseries", json!({"expr": "x"})), Response::ok(body)).unwrap();
+        frame.series[0].values[1..3].to_vec()
+    };
+    assert_eq!(read(r#":[[60,"1500"],[120,"0.5"]]"#), [1_500.0, 0.5]);
+    assert_eq!(
+        read(": [\r\n\t[ 60.000 , \"1.5e+03\" ],\r\n\t[ 1.2E2, \"5E-1\" ]\r\n]"),
+        [1_500.0, 0.5]
+    );
+}
+
+fn any_json() -> impl Strategy<Value = Json> {
+    let leaf = prop_oneof![
+        Just(Json::Null),
+        any::<f64>().prop_map(Json::from),
+        (-100..400).prop_map(Json::from),
+        r#"NaN|\+Inf|[0-9]|[\[\]",\\é]{0,4}"#.prop_map(Json::from),
+    ];
+    leaf.prop_recursive(5, 40, 4, |inner| {
+        let field = ("metric|values?|histograms|le", inner.clone());
+        prop_oneof![
+            prop::collection::vec(inner, 0..4).prop_map(Json::from),
+            prop::collection::vec(field, 0..4).prop_map(Json::from_iter),
+        ]
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn any_result_is_read_or_refused(metric in any_json(), values in any_json()) {
+        let shaped = json!([{"metric": metric, "values": values, "value": values}]);
+        for result in [shaped, values] {
+            for kind in ["stat", "timeseries", "table", "heatmap"] {
+                let response = Response::ok(success("matrix", result.clone()));
+                for series in answer(&panel(kind, json!({"expr": "x"})), response).unwrap_or_default().series {
+                    prop_assert_eq!(series.times.len(), series.values.len());
+                    prop_assert!(series.times.is_sorted());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+use proptest::prelude::*;
+
+use super::{super::matrix::WHOLE_EVERY, *};
+
+const STEP: i64 = 15;
+
+/// What a server has for a series at a second.
+type History<'a> = &'a dyn Fn(i64, i64) -> Option<String>;
+
+fn steady(series: i64, time: i64) -> Option<String> {
+    Some((series + time % 1_000).to_string())
+}
+
+/// The piece that one poll brings, and how many seconds it asked for.
+fn poll(occasion: Occasion, history: History) -> (Data, i64) {
+    let (request, expected) = prepare(&chart("x", Window::last(HOUR)), occasion);
+    let (start, end) = (seconds(&request, "start"), seconds(&request, "end"));
+    let result = (0..3).rev().filter_map(|series| {
+        let times = (start..=end).step_by(STEP as usize);
+        let values: Vec<_> =
+            times.filter_map(|time| Some((time, history(series, time)?))).collect();
+        (!values.is_empty()).then(|| json!({"metric": {"n": series.to_string()}, "values": values}))
+    });
+    (decode(Response::ok(success("matrix", result.collect())), expected).unwrap(), end - start)
+}
+
+fn after(held: &Data, wall: Millis) -> Occasion<'_> {
+    Occasion { held: Some(held), ..at(wall) }
+}
+
+fn lines(data: &Data) -> Vec<String> {
+    let Data::Matrix(matrix) = data else { panic!("not a matrix") };
+    matrix.lines().collect()
+}
+
+#[test]
+fn a_refresh_asks_for_the_overlap_and_a_little_more() {
+    let (whole, length) = poll(at(NOW), &steady);
+    assert_eq!(length, 3_600);
+    assert_eq!(poll(after(&whole, NOW + 15_000), &steady).1, 360);
+    assert_eq!(poll(after(&whole, NOW + 5 * MINUTE), &steady).1, 720);
+}
+
+#[test]
+fn a_tails_request_does_not_depend_on_when_its_browser_last_polled() {
+    let request = |first| {
+        let held = poll(at(first), &steady).0;
+        prepare(&chart("x", Window::last(HOUR)), after(&held, NOW)).0
+    };
+    assert_eq!(request(NOW - 5_000), request(NOW - 55_000));
+}
+
+#[test]
+fn all_is_fetched_again_by_hand_now_and_then_and_when_the_clock_goes_back() {
+    let whole = poll(at(NOW), &steady).0;
+    let length = |occasion| poll(occasion, &steady).1;
+    assert_eq!(length(Occasion { is_forced: true, ..after(&whole, NOW + 15_000) }), 3_600);
+    assert_eq!(length(after(&whole, NOW + WHOLE_EVERY)), 3_600);
+    assert_eq!(length(after(&whole, NOW - MINUTE)), 3_600);
+}
+
+#[test]
+fn a_tail_does_not_join_what_it_does_not_continue() {
+    let first = poll(at(NOW), &steady).0;
+    let later = poll(after(&first, NOW + 10 * MINUTE), &steady).0.upon(&first);
+    let tail = poll(after(&later, NOW + 11 * MINUTE), &steady).0;
+    assert!(tail.upon(&later).is_whole());
+    assert!(!tail.upon(&first).is_whole(), "a tail was missed");
+
+    let backfilled = poll(at(NOW + 10 * MINUTE), &steady).0;
+    let tail = poll(after(&backfilled, NOW + 11 * MINUTE), &steady).0;
+    assert!(!tail.upon(&later).is_whole(), "a whole fetch was missed");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, ..crate::testing::seeded() })]
+
+    /// Samples come late, change, and vanish within the overlap; series start and end.
+    #[test]
+    fn joined_tails_equal_a_whole_fetch(
+        pauses in prop::collection::vec(prop_oneof![4 => 0..90_000_i64, 1 => 0..20 * MINUTE], 1..10),
+        lives in prop::array::uniform3((-4_000..1_000_i64, 0..5_000_i64)),
+        salt in 1..1_000_i64,
+    ) {
+        let (mut wall, mut held) = (NOW, None::<Data>);
+        for pause in pauses {
+            wall += pause;
+            let history = |series: i64, time: i64| {
+                let (born, life) = lives[series as usize];
+                let is_settled = time * 1_000 <= wall - source().overlap;
+                let dice = (time / STEP * salt + series + if is_settled { 0 } else { wall }) % 23;
+                let value = match dice {
+                    0..3 => None,
+                    3 => Some("NaN".into()),
+                    4 => Some("+Inf".into()),
+                    _ => Some((dice as f64 / 7.0).to_string()),
+                };
+                value.filter(|_| (born..born + life).contains(&(time - NOW / 1_000)))
+            };
+            let piece = poll(Occasion { held: held.as_ref(), ..at(wall) }, &history).0;
+            let sent: Data = serde_json::from_str(&serde_json::to_string(&piece).unwrap()).unwrap();
+            let joined = held.map_or(piece, |held| sent.upon(&held));
+            prop_assert!(joined.is_whole());
+            prop_assert_eq!(lines(&joined), lines(&poll(at(wall), &history).0));
+            held = Some(joined);
+        }
+    }
+}
