@@ -1,26 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { axis, reaches, recordingAxis } from "../support/canvas.js";
 import { config, panel } from "../support/configs.js";
 import { json } from "../support/replies.js";
 import { stage } from "../support/stage.js";
-import { untilMatches } from "../support/until.js";
 
 const START = Date.UTC(2026, 0, 1);
 const everyMinute = (rows) => rows.map((row, index) => ({ time: START + index * 60_000, ...row }));
-
-/** Keeps the labels of the value axis, which exist only on the canvas, as last drawn. */
-const recordingAxis = (tab) =>
-  tab.page.evaluateOnNewDocument(() => {
-    const { clearRect, fillText } = CanvasRenderingContext2D.prototype;
-    CanvasRenderingContext2D.prototype.clearRect = function (...area) {
-      window.axis = [];
-      clearRect.apply(this, area);
-    };
-    CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
-      if (this.textAlign === "right") window.axis.push(text);
-      fillText.call(this, text, ...place);
-    };
-  });
 
 async function charting(t, rows, options) {
   const site = await stage(t, config({ panels: [panel("timeseries", "chart", options)] }));
@@ -29,13 +15,6 @@ async function charting(t, rows, options) {
   await tab.panel("chart").shows({ state: "fresh", points: (points) => points > 0 });
   return tab;
 }
-
-function axis(tab, accepts) {
-  const drawn = (labels) => labels?.length > 1 && accepts(labels);
-  return untilMatches(() => tab.evaluate(() => window.axis), drawn, { what: "the value axis" });
-}
-
-const reaches = (least, most) => (labels) => Number(labels.at(-1)) >= least && Number(labels.at(-1)) <= most;
 
 test("the axis is labelled in the panel's unit, and no two labels are alike", async (t) => {
   const tab = await charting(t, [{ a: 95 }, { a: 115 }, { a: 135 }], { unit: "s", decimals: 0 });

@@ -1,0 +1,48 @@
+import { test } from "node:test";
+import { database, hasAddress, openMetrics, showsSeries, stageMetrics, type } from "../support/metrics.js";
+import { series } from "../support/prometheus.js";
+import { json } from "../support/replies.js";
+import { untilMatches } from "../support/until.js";
+
+const db = await database([
+  series("node_load1", { instance: "a" }, 7),
+  series("node_load5", { instance: "a" }, 5),
+  series("other", { interface: "eth0" }, 1),
+]);
+const suggests = (tab, names) => untilMatches(() => tab.texts('[role="option"]'), names);
+
+test("a query is completed, run, and copied as a panel that shows the same", async (t) => {
+  const site = await stageMetrics(t, db);
+  const tab = await site.openTab({ at: "explore?source=metrics" });
+  const { keyboard } = tab.page;
+  await type(tab, '[name="expr"]', "node_lo");
+  await suggests(tab, ["node_load1", "node_load5"]);
+  await keyboard.press("Tab");
+  await keyboard.type("{in");
+  await suggests(tab, ["instance"]);
+  await keyboard.press("Tab");
+  await keyboard.type('="a"}');
+  await tab.click('[data-do="run"]');
+  const name = 'node_load1{instance="a"}';
+  await hasAddress(tab, { expr: name });
+  await tab.panel("result").shows({ state: "fresh", legend: [[name, "7"]] });
+
+  await tab.click('[data-do="copy"]');
+  await type(tab, '[name="expr"]', " ");
+  await keyboard.down("Control");
+  await keyboard.press("v", { commands: ["paste"] });
+  const panel = JSON.parse(await untilMatches(() => tab.page.$eval('[name="expr"]', ({ value }) => value), /\{/));
+  const { tab: other } = await openMetrics(t, db, { panels: [panel] });
+  await showsSeries(other, panel.id, [name]);
+});
+
+test("a JSON path and selector show their result, and a bad selector is named", async (t) => {
+  const site = await stageMetrics(t, db);
+  site.answer("hosts", json({ hosts: [{ name: "a", load: 1 }, { name: "b", load: 2 }] }));
+  const tab = await site.openTab({ at: "explore?source=api&type=table" });
+  await type(tab, '[name="path"]', "hosts");
+  await type(tab, '[name="select"]', "$.hosts\n");
+  await tab.panel("result").shows({ rows: [["a", "1"], ["b", "2"]] });
+  await type(tab, '[name="select"]', "$.hosts[\n");
+  await tab.panel("result").shows({ state: "error", message: /\$\.hosts\[/ });
+});
