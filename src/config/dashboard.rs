@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::{Problem, action, file, panel::Panels, site::claim_id, source::Sources, variable};
-use crate::model::{Cadence, Dashboard, Duration, Link, Millis, Row, TimeRange};
+use crate::model::{Cadence, Dashboard, Duration, Link, Millis, Origin, Row, TimeRange};
 
 const DEFAULT_REFRESH: Millis = 5_000;
-const MAX_PANELS: usize = 500;
+pub(super) const MAX_PANELS: usize = 500;
 /// A config is read without a clock. Any date serves to tell a range from nonsense.
 const SOME_DAY: Millis = 4_102_444_800_000;
 
@@ -28,7 +28,7 @@ pub(super) fn build(
     let time = written.time.map(|time| time_range(time.from, time.to, &format!("{place}.time")));
     let variables = variable::build(written.variables, place, sources, problems)?;
     let actions = action::build(written.actions, place, sources, problems)?;
-    let mut panels = Panels { sources, problems, ids: Vec::new() };
+    let mut panels = Panels { sources, variables: &variables, problems, ids: Vec::new() };
     let top = panels.build(written.panels, place)?;
     let mut rows =
         vec![Row { id: String::new(), title: None, collapsed: false, repeat: None, panels: top }];
@@ -60,7 +60,7 @@ pub(super) fn build(
         links: links(written.links),
         actions,
         rows: rows.into_iter().map(Rc::new).collect(),
-        export: None,
+        origin: Origin::Config,
     })
 }
 

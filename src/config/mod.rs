@@ -5,6 +5,8 @@ mod auth;
 mod dashboard;
 mod exploration;
 mod file;
+mod grafana;
+mod import;
 mod panel;
 mod problem;
 mod site;
@@ -17,6 +19,7 @@ mod variable;
 mod tests;
 
 pub use exploration::Exploration;
+pub use import::Import;
 pub use problem::{Problem, Severity};
 
 use serde::de::DeserializeOwned;

@@ -8,11 +8,11 @@ use super::{
     file,
     site::claim_id,
     source::Sources,
-    style, transform,
+    style, transform, variable,
 };
 use crate::model::{
     Content, Expression, Format, GRID_COLUMNS, Legend, Panel, PanelKind, Place, Reducer, Repeat,
-    Selection, Selector, Sort, SourceKind, Subject, Target, Transform, Unavailable,
+    Selection, Selector, Sort, SourceKind, Subject, Target, Transform, Unavailable, Variable,
 };
 
 const MAX_HEIGHT: u32 = 100;
@@ -21,6 +21,7 @@ const DEFAULT_POINTS: u32 = 1_000;
 /// Builds the panels of one dashboard.
 pub(super) struct Panels<'a> {
     pub sources: &'a Sources,
+    pub variables: &'a [Variable],
     pub problems: &'a mut Vec<Problem>,
     pub ids: Vec<String>,
 }
@@ -69,7 +70,7 @@ impl Panels<'_> {
         if let Some(cause) = queries.find_map(|query| self.sources.unsupported(&query.source)) {
             return Err(Unavailable::Unsupported(format!("The source type {cause}.")));
         }
-        content(panel, kind, place, self.sources).map_err(|problem| {
+        content(panel, kind, place, self.sources, self.variables).map_err(|problem| {
             let unavailable = Unavailable::Misconfigured(problem.cause.clone());
             self.problems.push(problem);
             unavailable
@@ -82,6 +83,7 @@ fn content(
     kind: PanelKind,
     place: &str,
     sources: &Sources,
+    variables: &[Variable],
 ) -> Result<Content, Problem> {
     let time = panel.time_from.map(|from| time_range(from, None, &format!("{place}.time_from")));
     let mut content = Content {
@@ -96,6 +98,8 @@ fn content(
         orientation: panel.orientation,
         sparkline: panel.sparkline,
         percent: panel.percent,
+        donut: panel.donut,
+        category: panel.category,
         legend: panel
             .legend
             .map_or_else(|| Legend { values: vec![Reducer::Last], ..Legend::default() }, legend),
@@ -111,7 +115,7 @@ fn content(
         .enumerate()
         .map(|(index, query)| (query, format!("{place}.queries[{index}]")));
     for (query, place) in single.into_iter().chain(listed) {
-        let mut target = target(query, &content, &place, sources)?;
+        let mut target = target(query, &content, &place, sources, variables)?;
         if let Subject::Prometheus(expression) = &mut target.subject {
             expression.max_points = panel.max_points.unwrap_or(DEFAULT_POINTS);
             expression.panel_min_step.clone_from(&panel.min_step);
@@ -143,8 +147,9 @@ fn target(
     content: &Content,
     place: &str,
     sources: &Sources,
+    variables: &[Variable],
 ) -> Result<Target, Problem> {
-    let source = sources.get(&query.source, &format!("{place}.source"))?;
+    let (source, switch) = variable::source(&query.source, place, sources, variables)?;
     let fault = |cause: &str| Err(Problem::error(place, cause));
     let subject = match (source.kind, query.expr) {
         (kind, _)
@@ -183,7 +188,8 @@ fn target(
     let letter = ('A'..='Z').nth(index).map_or_else(|| (index + 1).to_string(), String::from);
     Ok(Target {
         id: query.id.unwrap_or(letter).into(),
-        source: source.clone(),
+        source,
+        switch,
         subject,
         legend: query.legend,
     })

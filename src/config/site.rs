@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 
 use super::{Problem, Resolve, dashboard, file, source::Sources};
-use crate::model::{Dashboard, Duration, Export, PresenceTimings, Site};
+use crate::model::{Dashboard, Duration, Export, Kept, Origin, PresenceTimings, Site};
 
 const MAX_DASHBOARDS: usize = 1_000;
 
@@ -35,9 +35,11 @@ pub(super) fn build(
         claim_id(&mut ids, &written.id, &place)?;
         let url = written.grafana.as_deref().map(resolve).transpose();
         let url = url.map_err(|cause| Problem::error(format!("{place}.grafana"), cause))?;
-        let export = url.map(|url| Export { url, entry: json["dashboards"][index].clone() });
+        let export =
+            |url| Export { kept: Kept::OnHost(url), entry: json["dashboards"][index].clone() };
+        let origin = url.map(export).map_or(Origin::Config, Origin::Unread);
         let dashboard = dashboard::build(written, &place, &sources, problems)?;
-        dashboards.push(Rc::new(Dashboard { export, ..dashboard }));
+        dashboards.push(Rc::new(Dashboard { origin, ..dashboard }));
     }
     Ok(Site {
         title: file.title.unwrap_or_else(|| "Lookout".into()),

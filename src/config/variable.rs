@@ -1,9 +1,11 @@
 //! Checks a dashboard's variables. A fault in one costs only the panels that use it.
 
 use super::{Problem, file, source::Sources};
-use crate::model::{Choice, OptionQuery, SourceKind, Variable, VariableKind, is_variable_name};
+use crate::model::{
+    Choice, OptionQuery, Source, SourceKind, SourceSwitch, Variable, VariableKind, is_variable_name,
+};
 
-const MAX_VARIABLES: usize = 100;
+pub(super) const MAX_VARIABLES: usize = 100;
 
 pub(super) fn build(
     written: Vec<file::Variable>,
@@ -24,7 +26,7 @@ pub(super) fn build(
             ));
             continue;
         }
-        match variable(written, &place, sources) {
+        match variable(written, &place, sources, &variables) {
             Ok(variable) => variables.push(variable),
             Err(problem) => problems.push(problem),
         }
@@ -32,14 +34,42 @@ pub(super) fn build(
     Ok(variables)
 }
 
-fn variable(written: file::Variable, place: &str, sources: &Sources) -> Result<Variable, Problem> {
+/// The source that an id names, or those that a `$variable` among `variables` chooses from.
+pub(super) fn source(
+    written: &str,
+    place: &str,
+    sources: &Sources,
+    variables: &[Variable],
+) -> Result<(Source, Option<SourceSwitch>), Problem> {
+    let place = format!("{place}.source");
+    let is_named = |variable: &&Variable| written.strip_prefix('$') == Some(&variable.name);
+    let among: Vec<Source> = prometheus(sources).cloned().collect();
+    match (variables.iter().find(is_named), among.first().cloned()) {
+        (Some(Variable { name, kind: VariableKind::Source, .. }), Some(first)) => {
+            Ok((first, Some(SourceSwitch { variable: name.clone(), among })))
+        }
+        _ => Ok((sources.get(written, &place)?.clone(), None)),
+    }
+}
+
+fn prometheus(sources: &Sources) -> impl Iterator<Item = &Source> {
+    sources.known.iter().filter(|source| source.kind == SourceKind::Prometheus)
+}
+
+fn variable(
+    written: file::Variable,
+    place: &str,
+    sources: &Sources,
+    earlier: &[Variable],
+) -> Result<Variable, Problem> {
     if !is_variable_name(&written.name) {
         return Err(Problem::error(
             format!("{place}.name"),
             "a name has letters, digits and underscores",
         ));
     }
-    let query = (written.kind == VariableKind::Query).then(|| query(&written, place, sources));
+    let query =
+        (written.kind == VariableKind::Query).then(|| query(&written, place, sources, earlier));
     let choice = |option: &String| match option.split_once(" : ") {
         Some((text, value)) => Choice { text: text.into(), value: value.into() },
         None => option.as_str().into(),
@@ -50,7 +80,10 @@ fn variable(written: file::Variable, place: &str, sources: &Sources) -> Result<V
         name: written.name,
         kind: written.kind,
         is_hidden: written.hidden || written.kind == VariableKind::Constant,
-        options: written.options.0.iter().map(choice).collect(),
+        options: match written.kind {
+            VariableKind::Source => prometheus(sources).map(|source| choice(&source.id)).collect(),
+            _ => written.options.0.iter().map(choice).collect(),
+        },
         default: written.default.0,
         is_multi: written.multi,
         offers_all: written.all,
@@ -58,18 +91,22 @@ fn variable(written: file::Variable, place: &str, sources: &Sources) -> Result<V
     })
 }
 
-fn query(written: &file::Variable, place: &str, sources: &Sources) -> Result<OptionQuery, Problem> {
-    let named = written
-        .source
-        .as_ref()
-        .map(|id| sources.get(id, &format!("{place}.source")))
-        .transpose()?;
-    let mut candidates =
-        sources.known.iter().filter(|source| named.is_none_or(|named| named == *source));
-    let source = candidates.find(|source| source.kind == SourceKind::Prometheus);
+fn query(
+    written: &file::Variable,
+    place: &str,
+    sources: &Sources,
+    earlier: &[Variable],
+) -> Result<OptionQuery, Problem> {
     let needs = |what| Problem::error(place, format!("a query variable needs {what}"));
+    let found = match &written.source {
+        Some(id) => Some(source(id, place, sources, earlier)?),
+        None => prometheus(sources).next().map(|first| (first.clone(), None)),
+    };
+    let found = found.filter(|(source, _)| source.kind == SourceKind::Prometheus);
+    let (source, switch) = found.ok_or_else(|| needs("a source of type prometheus"))?;
     Ok(OptionQuery {
-        source: source.ok_or_else(|| needs("a source of type prometheus"))?.clone(),
+        source,
+        switch,
         query: written.query.clone().ok_or_else(|| needs("a query"))?,
         regex: written.regex.clone().filter(|regex| !regex.is_empty()),
         order: written.sort,

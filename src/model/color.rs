@@ -22,6 +22,9 @@ keyword! {
     }
 }
 
+/// What may precede a hue, the colour that it mixes in, and how much of that.
+const SHADES: [(&str, &str, u8); 2] = [("dark-", "#000000", 18), ("light-", "#ffffff", 35)];
+
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub enum Color {
@@ -80,6 +83,12 @@ impl TryFrom<String> for Color {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
+        for (shade, towards, percent) in SHADES {
+            if let Some(hue) = text.strip_prefix(shade) {
+                let hue = Self::Themed(hue.to_owned().try_into()?);
+                return Ok(hue.mixed(Self::Hex(towards.into()), percent));
+            }
+        }
         let digits = text.strip_prefix('#').filter(|d| d.chars().all(|c| c.is_ascii_hexdigit()));
         match digits {
             Some(digits) if matches!(digits.len(), 6 | 8) => Ok(Self::Hex(text)),

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::{
-    Action, Content, Duration, Millis, Panel, PresenceTimings, Source, TimeRange, Variable, keyword,
+    Action, Content, Duration, Millis, Panel, PresenceTimings, Report, Source, TimeRange, Variable,
+    keyword,
 };
 
 /// All that one `dashboard.json` describes.
@@ -32,16 +33,33 @@ pub struct Dashboard {
     pub links: Vec<Link>,
     pub actions: Vec<Rc<Action>>,
     pub rows: Vec<Rc<Row>>,
-    /// Its panels are in another file, which has yet to be read.
-    pub export: Option<Export>,
+    pub origin: Origin,
+}
+
+/// Where a dashboard's panels come from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    Config,
+    /// A file that has yet to be read.
+    Unread(Export),
+    /// Why its file cannot be used.
+    Refused(String),
+    Imported(Rc<Report>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Export {
-    /// Absolute.
-    pub url: String,
-    /// The entry in `dashboard.json`, whose keys override the file's.
+    pub kept: Kept,
+    /// Keys of a dashboard, which override the file's.
     pub entry: serde_json::Value,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kept {
+    /// At this absolute address.
+    OnHost(String),
+    /// Under the dashboard's id, at this revision.
+    InBrowser(u32),
 }
 
 keyword! {

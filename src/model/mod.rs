@@ -2,6 +2,7 @@
 
 mod action;
 mod auth;
+mod bars;
 mod color;
 mod csv;
 mod dashboard;
@@ -23,6 +24,7 @@ mod params;
 mod pattern;
 mod plot;
 mod reduce;
+mod report;
 mod scope;
 mod selector;
 mod sort;
@@ -40,6 +42,7 @@ mod view;
 
 pub use action::*;
 pub use auth::*;
+pub use bars::{Bar, Bars};
 pub use color::*;
 pub use csv::csv;
 pub use dashboard::*;
@@ -62,6 +65,7 @@ pub use params::Params;
 pub use pattern::{Captures, Pattern};
 pub use plot::{Plot, Point};
 pub use reduce::*;
+pub use report::{Report, Support, Verdict};
 pub use scope::{Binding, MAX_COPIES, Scope, Unbound};
 pub use selector::{Selection, Selector};
 pub use sort::{sort_by, sorted_indices};

@@ -67,9 +67,11 @@ impl<'a> Field<'a> {
         }
     }
 
-    fn passes(self, test: &Test) -> bool {
+    fn passes(self, test: &Test, title: Option<&str>) -> bool {
         match (test, self) {
-            (Test::Names(names), _) => names.iter().any(|name| name == self.name()),
+            (Test::Names(names), _) => {
+                names.iter().any(|name| name == self.name() || Some(name.as_str()) == title)
+            }
             (Test::Pattern(pattern), _) => pattern.is_match(self.name()),
             (
                 Test::Query(id),
@@ -80,13 +82,16 @@ impl<'a> Field<'a> {
             (Test::Value(reducer, comparison, number), Self::Series(series)) => {
                 comparison.holds(reducer.apply(series).number(), *number)
             }
-            (Test::Value(..), Self::Column(column)) => Field::Series(&column.whole()).passes(test),
+            (Test::Value(..), Self::Column(column)) => {
+                Field::Series(&column.whole()).passes(test, title)
+            }
         }
     }
 }
 
 impl Override {
-    pub fn applies_to(&self, field: Field) -> bool {
-        self.tests.iter().all(|test| field.passes(test)) != self.is_inverted
+    /// A field also goes by the `title` that an earlier override gave it.
+    pub fn applies_to(&self, field: Field, title: Option<&str>) -> bool {
+        self.tests.iter().all(|test| field.passes(test, title)) != self.is_inverted
     }
 }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::{
-    Column, Field, Link, Millis, Override, Pattern, Reducer, Selection, Series, Source, Style,
-    TimeRange, Transform, keyword,
+    Column, Field, Link, Millis, Override, Pattern, Reducer, Selection, Series, Source,
+    SourceSwitch, Style, TimeRange, Transform, keyword,
 };
 
 /// The grid is this many columns wide.
@@ -21,6 +21,8 @@ keyword! {
         Table = "table",
         Heatmap = "heatmap",
         StateTimeline = "state-timeline",
+        PieChart = "piechart",
+        BarChart = "barchart",
         Text = "text",
         AlertList = "alertlist",
     }
@@ -33,7 +35,7 @@ impl PanelKind {
 
     /// Whether it shows tables, as opposed to series.
     pub fn shows_tables(self) -> bool {
-        matches!(self, Self::Table)
+        matches!(self, Self::Table | Self::BarChart)
     }
 }
 
@@ -91,6 +93,10 @@ pub struct Content {
     pub sparkline: bool,
     /// Each stack is shown as shares of its total.
     pub percent: bool,
+    /// A pie chart has a hole.
+    pub donut: bool,
+    /// The column that names a bar chart's groups.
+    pub category: Option<String>,
     pub legend: Legend,
     pub sort: Option<Sort>,
     /// Markdown.
@@ -148,6 +154,7 @@ pub struct Sort {
 pub struct Target {
     pub id: Rc<str>,
     pub source: Source,
+    pub switch: Option<SourceSwitch>,
     pub subject: Subject,
     pub legend: Option<String>,
 }
@@ -202,9 +209,12 @@ impl Content {
     }
 
     fn style_of_field(&self, field: Field) -> Style {
-        let matching = self.overrides.iter().filter(|over| over.applies_to(field));
-        let mut style =
-            matching.fold(self.style.clone(), |style, over| style.overlaid(&over.style));
+        let mut style = self.style.clone();
+        for over in &self.overrides {
+            if over.applies_to(field, style.title.as_deref()) {
+                style = style.overlaid(&over.style);
+            }
+        }
         style.title = style.title.map(|title| field.labels().fill(&title, field.name()));
         style
     }

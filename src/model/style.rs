@@ -196,7 +196,8 @@ impl Style {
 
     fn format(&self, value: &Value) -> (String, String) {
         // Text that only looks like a number, such as a version, changes only on request.
-        let is_requested = self.unit.is_some() || self.decimals.is_some();
+        let is_requested =
+            self.unit.as_ref().map_or(self.decimals.is_some(), |unit| !unit.is_verbatim());
         match (value, value.number()) {
             (Value::Missing, _) => {
                 (self.no_value.as_deref().unwrap_or(NO_VALUE).into(), String::new())

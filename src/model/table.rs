@@ -34,9 +34,17 @@ keyword! {
 
 impl Column {
     pub const TIME: &str = "Time";
+    pub const VALUE: &str = "Value";
 
     pub fn new(name: &str, kind: ColumnKind, cells: Vec<Value>) -> Self {
         Self { name: name.into(), kind, cells, ..Self::default() }
+    }
+
+    /// With these rows, in this order. One that it lacks is a missing value.
+    pub fn picked(&self, rows: &[usize]) -> Self {
+        let cells = rows.iter().map(|row| self.cells.get(*row).cloned().unwrap_or_default());
+        let (labels, query) = (self.labels.clone(), self.query.clone());
+        Self { labels, query, ..Self::new(&self.name, self.kind, cells.collect()) }
     }
 
     /// Its cells as a series, to be reduced.
@@ -78,6 +86,10 @@ impl Table {
 
     pub fn column(&self, name: &str) -> Option<&Column> {
         self.columns.iter().find(|column| column.name == name)
+    }
+
+    pub fn pick_rows(&mut self, rows: &[usize]) {
+        self.columns.iter_mut().for_each(|column| *column = column.picked(rows));
     }
 
     pub fn of_kind(&self, kind: ColumnKind) -> impl Iterator<Item = &Column> {

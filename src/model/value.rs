@@ -54,6 +54,12 @@ impl From<f64> for Value {
     }
 }
 
+impl From<Option<f64>> for Value {
+    fn from(number: Option<f64>) -> Self {
+        number.map_or(Self::Missing, Self::from)
+    }
+}
+
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
         if text.is_empty() || text == "NaN" { Self::Missing } else { Self::Text(text.into()) }

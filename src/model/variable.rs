@@ -1,6 +1,6 @@
 //! Values that the reader chooses, and that queries and titles refer to.
 
-use super::{Source, keyword};
+use super::{Scope, Source, Unbound, keyword};
 
 /// Stands for all of a variable's options, in a config and in an address.
 pub const ALL: &str = "$__all";
@@ -12,6 +12,8 @@ keyword! {
         Interval = "interval",
         Constant = "constant",
         Text = "text",
+/// Its options are the Prometheus sources.
+Source = "source",
     }
 }
 
@@ -47,10 +49,33 @@ pub struct Variable {
 #[derive(Clone, Debug, PartialEq)]
 pub struct OptionQuery {
     pub source: Source,
+    pub switch: Option<SourceSwitch>,
     pub query: String,
     pub regex: Option<String>,
     pub order: Option<OptionOrder>,
     pub is_descending: bool,
+}
+
+/// Lets a variable choose the source of a query.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SourceSwitch {
+    pub variable: String,
+    pub among: Vec<Source>,
+}
+
+impl Scope {
+    /// The source that is chosen, or `usual` where there is no choice.
+    pub fn source<'a>(
+        &self,
+        usual: &'a Source,
+        switch: Option<&'a SourceSwitch>,
+    ) -> Result<&'a Source, Unbound> {
+        let Some(SourceSwitch { variable, among }) = switch else { return Ok(usual) };
+        let id = self.setting(&format!("${{{variable}}}"))?;
+        let chosen = among.iter().find(|source| source.id == id);
+        chosen
+            .ok_or_else(|| Unbound::Failed(format!("${variable} is \"{id}\", which is no source.")))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

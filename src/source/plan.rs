@@ -8,8 +8,8 @@ use super::{
     prometheus::{Ask, expression, frame},
 };
 use crate::model::{
-    Column, ColumnKind, Content, Edge, Format, Frame, MAX_SERIES, Offset, Reducer, Scope,
-    Selection, Selector, Subject, Table, Target, Unbound,
+    Column, ColumnKind, Content, Edge, Format, Frame, MAX_SERIES, Offset, PanelKind, Reducer,
+    Scope, Selection, Selector, Subject, Table, Target, Unbound, join_by_time,
 };
 
 #[derive(Debug, PartialEq)]
@@ -35,7 +35,8 @@ impl Plan {
         }
         scope.window = scope.window.earlier_by(content.time_shift);
         let (mut queries, mut warnings) = (Vec::new(), content.warnings.clone());
-        for Target { source, subject, .. } in &content.targets {
+        for Target { source, switch, subject, .. } in &content.targets {
+            let source = scope.source(source, switch.as_ref())?;
             queries.push(match subject {
                 Subject::Json { path, .. } => Query::json(source, &scope.address(path)?),
                 Subject::Alerts { .. } => Query::json(source, "api/v2/alerts"),
@@ -132,6 +133,9 @@ fn shape(content: &Content, frame: &mut Frame) {
         }
     }
     frame.tables.retain(|table| table.rows() > 0);
+    if content.kind == PanelKind::BarChart {
+        frame.tables = join_by_time(std::mem::take(&mut frame.tables));
+    }
     if content.kind.shows_tables() {
         return;
     }

@@ -45,6 +45,11 @@ objects! {
         /// Shows each stack as shares of its total.
         #[serde(default)]
         pub percent: bool,
+        /// Leaves a hole in a pie chart.
+        #[serde(default)]
+        pub donut: bool,
+        /// The column that names a bar chart's groups: by default the first of text.
+        pub category: Option<String>,
         pub legend: Option<Legend>,
         pub sort: Option<Sort>,
         /// The Markdown of a text panel.
@@ -77,7 +82,7 @@ objects! {
     }
 
     Query {
-        /// A key of sources.
+        /// A key of sources, or $name for a variable of type source.
         pub source: String,
         /// Names it for overrides and transformations: A, B and so on by default.
         pub id: Option<String>,

@@ -51,7 +51,8 @@ impl Lookup {
         };
         let regex =
             written.regex.as_ref().map(|regex| pattern(scope.pattern(regex)?)).transpose()?;
-        Ok(Self { query: Query::prometheus(&written.source, ask), names, regex })
+        let source = scope.source(&written.source, written.switch.as_ref())?;
+        Ok(Self { query: Query::prometheus(source, ask), names, regex })
     }
 
     pub fn options(&self, written: &OptionQuery, answer: &Json) -> Vec<Choice> {

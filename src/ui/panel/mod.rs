@@ -1,10 +1,12 @@
 //! What can go in a panel.
 
+mod bar_chart;
 mod bar_gauge;
 mod gauge;
 mod heatmap;
 mod lanes;
 mod legend;
+mod pie;
 mod reading;
 mod sparkline;
 mod stat;
@@ -35,6 +37,8 @@ pub fn view(props: ViewProps, scope: &Scope) -> Html {
         PanelKind::Table => html! { <table::TableView ..props /> },
         PanelKind::Heatmap => heatmap::view(props),
         PanelKind::StateTimeline => state_timeline::view(props),
+        PanelKind::PieChart => pie::view(&props),
+        PanelKind::BarChart => bar_chart::view(&props),
         PanelKind::Text => text::view(&props, scope),
         PanelKind::AlertList => super::alerts::panel(&props, scope),
     }

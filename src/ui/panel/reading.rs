@@ -30,7 +30,9 @@ pub fn readings(ViewProps { content, frame, .. }: &ViewProps) -> Vec<Reading<'_>
             Caption::Auto => style.title.is_some() || values.len() > 1,
             caption => matches!(caption, Caption::Name | Caption::Both),
         };
-        let silence = series.silent_for().filter(|_| content.reducer == Reducer::LastValue);
+        let silence = series
+            .silent_for()
+            .filter(|_| matches!(content.reducer, Reducer::LastValue | Reducer::LastSample));
         Reading {
             series,
             value: value.clone(),

@@ -1,67 +1,10 @@
 //! Numbers with their units.
 
-/// Each step is a suffix and how many of the step before make one of it.
-type Ladder = &'static [(&'static str, f64)];
+mod known;
+mod notation;
 
-const fn thousands<const N: usize>(
-    names: [&'static str; N],
-    base: f64,
-) -> [(&'static str, f64); N] {
-    let mut ladder = [("", base); N];
-    let mut index = 0;
-    while index < N {
-        ladder[index].0 = names[index];
-        index += 1;
-    }
-    ladder
-}
-
-const COUNT: Ladder = &thousands(["", "K", "M", "B", "T"], 1e3);
-const SI: Ladder = &thousands(["", "k", "M", "G", "T", "P", "E"], 1e3);
-const BINARY: Ladder = &thousands(["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"], 1024.0);
-const TIME: Ladder = &[
-    ("ns", 1.0),
-    ("µs", 1e3),
-    ("ms", 1e3),
-    ("s", 1e3),
-    ("min", 60.0),
-    ("h", 60.0),
-    ("d", 24.0),
-    ("y", 365.0),
-];
-const FLAT: Ladder = &[("", 1.0)];
-
-/// The name in a config, the ladder, the step that values arrive in, and what follows the step.
-const KNOWN: &[(&str, Ladder, usize, &str)] = &[
-    ("none", FLAT, 0, ""),
-    ("short", COUNT, 0, ""),
-    ("percent", FLAT, 0, "%"),
-    ("percentunit", FLAT, 0, "%"),
-    ("bytes", BINARY, 0, "B"),
-    ("kbytes", BINARY, 1, "B"),
-    ("mbytes", BINARY, 2, "B"),
-    ("gbytes", BINARY, 3, "B"),
-    ("decbytes", SI, 0, "B"),
-    ("bits", BINARY, 0, "b"),
-    ("binBps", BINARY, 0, "B/s"),
-    ("Bps", SI, 0, "B/s"),
-    ("bps", SI, 0, "b/s"),
-    ("ns", TIME, 0, ""),
-    ("us", TIME, 1, ""),
-    ("µs", TIME, 1, ""),
-    ("ms", TIME, 2, ""),
-    ("s", TIME, 3, ""),
-    ("m", TIME, 4, ""),
-    ("h", TIME, 5, ""),
-    ("d", TIME, 6, ""),
-    ("reqps", COUNT, 0, " req/s"),
-    ("ops", COUNT, 0, " ops/s"),
-    ("iops", COUNT, 0, " io/s"),
-    ("pps", COUNT, 0, " p/s"),
-    ("hertz", SI, 0, "Hz"),
-    ("watt", SI, 0, "W"),
-    ("celsius", FLAT, 0, "°C"),
-];
+use known::{BINARY, COUNT, FLAT, Ladder, SI};
+use notation::Notation;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unit {
@@ -70,6 +13,7 @@ pub struct Unit {
     factor: f64,
     prefix: String,
     suffix: String,
+    notation: Option<Notation>,
 }
 
 impl Default for Unit {
@@ -79,26 +23,34 @@ impl Default for Unit {
 }
 
 impl Unit {
-    /// A known unit, `prefix:$`, or any other text as a suffix.
+    /// A known unit, one such as `prefix:$` or `si:V`, or any other text as a suffix.
     pub fn named(name: &str) -> Self {
         // `Bps` and `bps` differ, and `MS` is `ms`, but a lone `M` is nobody's minutes.
-        let exact = KNOWN.iter().find(|known| known.0 == name);
-        let any_case =
-            || KNOWN.iter().find(|known| name.len() > 1 && known.0.eq_ignore_ascii_case(name));
-        let known = exact.or_else(any_case);
-        let (prefix, suffix) = match (known, name.strip_prefix("prefix:")) {
-            (Some(known), _) => ("", known.3),
-            (None, Some(prefix)) => (prefix, ""),
-            (None, None) => ("", name.strip_prefix("suffix:").unwrap_or(name)),
+        let known = known::scale(&|known| known == name)
+            .or_else(|| known::scale(&|known| name.len() > 1 && known.eq_ignore_ascii_case(name)));
+        let currency = name.strip_prefix("currency").map(|code| code.trim_start_matches(':'));
+        let (prefix, (ladder, step, suffix)) = match (known, currency, name.split_once(':')) {
+            (Some(known), ..) => ("", known),
+            (_, Some(code), _) => (known::currency(code), (COUNT, 0, "")),
+            (.., Some(("prefix", prefix))) => (prefix, (FLAT, 0, "")),
+            (.., Some(("suffix", suffix))) => ("", (FLAT, 0, suffix)),
+            (.., Some(("si", suffix))) => ("", (SI, 0, suffix)),
+            (.., Some(("count", suffix))) => ("", (COUNT, 0, suffix)),
+            _ => ("", (FLAT, 0, name)),
         };
-        let &(name, ladder, step, _) = known.unwrap_or(&KNOWN[0]);
         Self {
             ladder,
             step,
-            factor: if name == "percentunit" { 100.0 } else { 1.0 },
+            factor: if name.eq_ignore_ascii_case("percentunit") { 100.0 } else { 1.0 },
             prefix: prefix.into(),
             suffix: suffix.into(),
+            notation: known::notation(name),
         }
+    }
+
+    /// Whether text that spells a number is shown as it is.
+    pub fn is_verbatim(&self) -> bool {
+        self.notation == Some(Notation::Verbatim)
     }
 
     /// The value that is all of it, for units that have one.
@@ -114,6 +66,9 @@ impl Unit {
     pub fn format(&self, value: f64, decimals: Option<u8>) -> (String, String) {
         if !value.is_finite() {
             return (super::Value::from(value).to_string(), String::new());
+        }
+        if let Some(notation) = self.notation {
+            return (notation.write(value, decimals), String::new());
         }
         let (mut size, mut step) = ((value * self.factor).abs(), self.step);
         while step > 0 && size > 0.0 && size < 1.0 {
@@ -201,6 +156,21 @@ mod tests {
             ("reqps", 1200.0, None, "1.2 K req/s"),
             ("orders", 7.0, None, "7 orders"),
             ("prefix:$", -7.5, Some(2), "-$7.50"),
+            ("currencyEUR", 1500.0, None, "€1.5 K"),
+            ("decmbytes", 2500.0, None, "2.5 GB"),
+            ("KiBs", 2048.0, None, "2 MiB/s"),
+            ("Mbits", 0.5, None, "500 kb/s"),
+            ("volt", 0.012, None, "12 mV"),
+            ("kwatth", 1200.0, None, "1.2 MWh"),
+            ("si:F", 4700.0, None, "4.7 kF"),
+            ("eps", 3.0, None, "3 evt/s"),
+            ("rotrpm", 1200.0, None, "1200 rpm"),
+            ("bool_yes_no", 2.0, None, "Yes"),
+            ("dtdurations", 93_784.0, None, "1 d 2 h"),
+            ("dtdurations", 0.25, None, "250 ms"),
+            ("dthms", 93_784.0, None, "1 d 02:03:04"),
+            ("datetime", 86_461_000.0, None, "1970-01-02 00:01:01 UTC"),
+            ("hex", 255.0, None, "0xFF"),
         ] {
             let (number, suffix) = Unit::named(unit).format(value, decimals);
             assert_eq!(number + &suffix, expected);

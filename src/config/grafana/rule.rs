@@ -1,0 +1,107 @@
+//! Most settings carry over one by one. A table of rules says from where, to where, and how.
+
+use serde_json::Value as Json;
+
+use super::json::{self, Paths, spelled};
+use crate::model::Pattern;
+
+/// What could not be honoured.
+#[derive(Default)]
+pub struct Findings {
+    /// The numbers may differ for it, so the panel shows it.
+    pub warnings: Vec<String>,
+    /// Only the report lists it.
+    pub notes: Vec<String>,
+}
+
+/// A path in the export, a path in the result, and how the value gets there.
+pub type Rule = (&'static str, &'static str, Read);
+
+pub enum Read {
+    /// Pairs such as `line=lines`. Nothing after the `=` is Lookout's default, and `*` is any other.
+    Words(&'static str),
+    /// It has no counterpart. The rule's second path is what to call it.
+    Lost,
+    With(fn(&Json, &mut Findings) -> Json),
+}
+
+pub const AS_IS: Read = Read::With(|json, _| json.clone());
+pub const TEXT: Read = Read::With(|json, _| json::text(json.text("")));
+pub const TEXTS: Read = Read::With(|json, _| json::texts(json));
+pub const NUMBER: Read = Read::With(|json, _| json::number(json.number("")));
+pub const SMALL: Read = Read::With(|json, _| whole(json, 100.0));
+pub const FLAG: Read = Read::Words("true=true *=false");
+pub const NOT: Read = Read::Words("true=false *=true");
+/// For a flag that is off by default, which need not be written then.
+pub const IF_ON: Read = Read::Words("true=true *=");
+pub const PATTERN: Read = Read::With(|json, findings| findings.pattern(json.text("")));
+
+pub fn whole(json: &Json, most: f64) -> Json {
+    json::number(json.number("").map(|number| number.ceil().clamp(0.0, most)))
+}
+
+/// What `word` stands for among pairs such as `line=lines`.
+pub fn translate(pairs: &'static str, word: &str) -> Option<&'static str> {
+    let mut pairs = pairs.split(' ').filter_map(|pair| pair.split_once('='));
+    pairs.find(|(known, _)| *known == word || *known == "*").map(|(_, meaning)| meaning)
+}
+
+fn add(list: &mut Vec<String>, finding: String) {
+    if !list.contains(&finding) {
+        list.push(finding);
+    }
+}
+
+impl Findings {
+    pub fn warn(&mut self, finding: String) {
+        add(&mut self.warnings, finding);
+    }
+
+    pub fn note(&mut self, finding: String) {
+        add(&mut self.notes, finding);
+    }
+
+    /// Warns that `what`, which is called `name`, is left out.
+    pub fn skip(&mut self, what: &str, name: &str) {
+        self.warn(format!("The {what} \"{name}\" is not supported, so values may differ."));
+    }
+
+    /// The same for what changes no value.
+    pub fn lose(&mut self, what: &str, name: &str) {
+        self.note(format!("The {what} \"{name}\" is not supported."));
+    }
+
+    /// Null if it is empty or cannot be read.
+    pub fn pattern(&mut self, written: &str) -> Json {
+        if Pattern::try_from(written.to_owned()).is_ok() {
+            return json::text(written);
+        }
+        self.skip("regular expression", written);
+        Json::Null
+    }
+
+    pub fn copy(&mut self, rules: &[Rule], from: &Json, into: &mut Json) {
+        for (path, to, read) in rules {
+            let value = from.at(path);
+            match read {
+                _ if value.is_null() => {}
+                Read::With(read) => into.put(to, read(value, self)),
+                Read::Lost if value.has("") => self.note(format!("{to} are not shown.")),
+                Read::Lost => {}
+                Read::Words(pairs) => match translate(pairs, &spelled(value)) {
+                    Some(flag @ ("true" | "false")) => into.set(to, flag == "true"),
+                    Some(word) => into.put(to, json::text(word)),
+                    None if value.has("") => self.lose("setting", &format!("{path}: {value}")),
+                    None => {}
+                },
+            }
+        }
+    }
+
+    /// Null if no rule gives anything.
+    pub fn read(&mut self, rules: &[Rule], from: &Json) -> Json {
+        let mut into = Json::Null;
+        self.copy(rules, from, &mut into);
+        into
+    }
+}

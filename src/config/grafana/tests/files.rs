@@ -1,0 +1,260 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::{
+    config::parse,
+    model::{Binding, OptionOrder, Scope, Subject, VariableKind, Window},
+};
+
+const MODERN: &str = include_str!("../../../../e2e/fixtures/grafana/modern.json");
+const OLD: &str = include_str!("../../../../e2e/fixtures/grafana/old.json");
+const V2: &str = include_str!("../../../../e2e/fixtures/grafana/v2.json");
+
+/// Each row as `title: id@x,y,w,h …`, with a `>` before a collapsed one.
+fn outline(file: &Json) -> Vec<String> {
+    let import = read(file).unwrap();
+    let rows = import.dashboard.rows.iter().map(|row| {
+        let panels = row.panels.iter().map(|panel| {
+            let (place, (x, y)) = (panel.place, panel.place.at.unwrap());
+            format!(" {}@{x},{y},{},{}", panel.id, place.width, place.height)
+        });
+        let mark = if row.collapsed { ">" } else { "" };
+        format!("{mark}{}:{}", row.title.as_deref().unwrap_or("-"), panels.collect::<String>())
+    });
+    rows.collect()
+}
+
+#[test]
+fn the_fixtures_are_fully_supported() {
+    for text in [MODERN, OLD, V2] {
+        let import = read(&text.parse().unwrap()).unwrap();
+        let findings = import.report.verdicts.iter().flat_map(|verdict| &verdict.findings);
+        assert_eq!(findings.chain(&import.report.notes).next(), None);
+    }
+}
+
+#[test]
+fn a_wrapper_or_the_way_a_file_is_saved_changes_nothing() {
+    for text in [MODERN, V2] {
+        let plain: Json = text.parse().unwrap();
+        let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        assert_eq!(Import::read(&saved, &Json::Null, &sources(&["prom"])), read(&plain));
+        assert_eq!(read(&json!({ "dashboard": plain, "meta": {} })), read(&plain));
+        assert_eq!(read(&json!({ "kind": "Dashboard", "spec": plain })), read(&plain));
+    }
+}
+
+#[test]
+fn a_download_is_a_config_and_reads_back_as_the_same_dashboard() {
+    for text in [MODERN, OLD, V2] {
+        let import = read(&text.parse().unwrap()).unwrap();
+        let config = import.report.config.to_string();
+        assert_eq!(read(&config.parse().unwrap()).unwrap().dashboard, import.dashboard);
+        let loaded = parse(&config, &|url| Ok(url.into())).unwrap();
+        assert_eq!(
+            (loaded.site.dashboards, loaded.problems),
+            (vec![import.dashboard.into()], vec![])
+        );
+    }
+}
+
+#[test]
+fn what_is_not_a_dashboard_is_refused_with_the_cause() {
+    let own = |entry: Json| json!({ "version": 1, "dashboards": [entry] }).to_string();
+    let many = json!({ "panels": vec![json!({}); 501] });
+    let swelling = json!({
+        "__inputs": [{ "type": "constant", "name": "A", "value": "x".repeat(10_000) }],
+        "panels": [{ "title": "${A}".repeat(1_000) }],
+    });
+    for (text, cause) in [
+        (String::new(), "the file is empty"),
+        ("{\"panels\": [}".into(), "not valid JSON: expected value (line 1, column 13)"),
+        ("[]".into(), "this is not a dashboard"),
+        (panel("stat", json!({})).to_string(), "one panel"),
+        (many.to_string(), "it has 501 panels, and the limit is 500"),
+        (" ".repeat(5 << 20), "the limit of 4 MB"),
+        (swelling.to_string(), "too large"),
+        (json!({ "version": 2, "dashboards": [{}] }).to_string(), "reads version 1"),
+        (own(json!({ "id": "a", "grafana": "http://elsewhere/" })), "only names"),
+    ] {
+        let refusal = Import::read(&text, &Json::Null, &sources(&["prom"])).unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn a_file_cannot_add_a_source_or_an_action_or_leave_a_source() {
+    let api = [Source::new(SourceKind::Json, "api", "http://host/api")];
+    let read = |query: Json| {
+        let entry = json!({
+            "id": "a",
+            "actions": [{ "id": "wipe", "source": "api" }],
+            "panels": [{ "id": "p", "type": "stat", "query": query }],
+        });
+        let added = json!({ "added": { "type": "json", "url": "http://elsewhere/" } });
+        let file = json!({ "version": 1, "sources": added, "dashboards": [entry] });
+        Import::read(&file.to_string(), &Json::Null, &api)
+    };
+    let import = read(json!({ "source": "added" })).unwrap();
+    assert_eq!(import.report.verdicts[0].support, Support::None);
+    assert!(import.dashboard.actions.is_empty() && import.report.notes[0].starts_with("Actions"));
+    for path in ["../admin", "a/%2E%2e/b", ".\t./b"] {
+        assert!(read(json!({ "source": "api", "path": path })).unwrap_err().contains("leads out"));
+    }
+}
+
+#[test]
+fn panels_fall_into_their_rows_and_rise_to_the_top() {
+    let at = |id, x, y| json!({ "id": id, "type": "text", "gridPos": { "x": x, "y": y, "w": 12, "h": 4 } });
+    let row = |title, y, panels: Vec<Json>| {
+        let place = json!({ "x": 0, "y": y, "w": 24, "h": 1 });
+        json!({ "type": "row", "title": title, "gridPos": place, "collapsed": !panels.is_empty(), "panels": panels })
+    };
+    let mut copy = at(9, 12, 5);
+    copy["repeatPanelId"] = 2.into();
+    let panels = [
+        at(3, 0, 30),
+        row("Open", 4, vec![]),
+        at(1, 12, 0),
+        at(2, 0, 5),
+        copy,
+        row("Shut", 40, vec![at(4, 20, 90), at(4, 0, 90)]),
+        at(5, 0, 41),
+    ];
+    assert_eq!(
+        outline(&json!({ "panels": panels })),
+        [
+            "-: 1@12,0,12,4",
+            "Open: 2@0,0,12,4 3@0,4,12,4",
+            ">Shut: 4@0,0,12,4 10@12,0,12,4",
+            "-: 5@0,0,12,4"
+        ]
+    );
+}
+
+#[test]
+fn old_rows_and_the_v2_layouts_become_rows() {
+    assert_eq!(
+        outline(&OLD.parse().unwrap()),
+        ["Now: 1@0,0,6,5 2@6,0,6,5 3@12,0,12,5 4@0,5,24,8", ">Later: 5@0,0,24,7"]
+    );
+    assert_eq!(
+        outline(&V2.parse().unwrap()),
+        [
+            "Shops: 1@0,0,24,5",
+            "Detail / Queues: 2@0,0,12,5 3@12,0,12,5",
+            ">Detail / Notes: 4@0,0,8,3"
+        ]
+    );
+}
+
+#[test]
+fn variables_keep_their_kind_options_and_choice() {
+    let list = json!([
+        { "name": "job", "type": "query", "query": { "query": "label_values(job)" }, "sort": 4,
+          "regex": "/a(.*)/", "multi": true, "includeAll": true, "allValue": ".*",
+          "current": { "value": ["$__all"] } },
+        { "name": "size", "type": "custom", "query": "Small : 1, a\\,b ,3", "hide": 2 },
+        { "name": "step", "type": "interval", "query": "1m,5m", "auto": true,
+          "current": { "value": "$__auto_interval_step" } },
+        { "name": "site", "type": "constant", "query": "${VAR_SITE}" },
+        { "name": "free", "type": "textbox", "query": "typed" },
+    ]);
+    let inputs = json!([{ "name": "VAR_SITE", "type": "constant", "value": "north" }]);
+    let import =
+        read(&json!({ "__inputs": inputs, "panels": [], "templating": { "list": list } })).unwrap();
+    let [job, size, step, site, free] = &import.dashboard.variables[..] else { panic!() };
+    let query = job.query.as_ref().unwrap();
+    assert_eq!(
+        (query.query.as_str(), query.order, query.is_descending),
+        ("label_values(job)", Some(OptionOrder::Numeric), true)
+    );
+    assert!(job.is_multi && job.offers_all && job.all_value.as_deref() == Some(".*"));
+    let options: Vec<_> = size.options.iter().map(|o| format!("{}={}", o.text, o.value)).collect();
+    assert_eq!((options.join(" "), size.is_hidden), ("Small=1 a,b=a,b 3=3".into(), true));
+    let defaults = [job, step, site, free].map(|variable| variable.default.concat());
+    assert_eq!(defaults, ["$__all", "auto", "north", "typed"]);
+}
+
+#[test]
+fn a_data_source_variable_chooses_among_the_configured_sources() {
+    let file = json!({
+        "templating": { "list": [{ "name": "ds", "type": "datasource", "query": "prometheus" }] },
+        "panels": [
+            panel("stat", json!({ "datasource": { "uid": "${ds}" } })),
+            panel("stat", json!({ "datasource": { "type": "prometheus", "uid": "http://elsewhere/" } })),
+        ],
+    });
+    let read = |entry: Json| Import::read(&file.to_string(), &entry, &sources(&["one", "two"]));
+    let dashboard = read(json!({ "id": "x", "source": "two", "refresh": "1s" })).unwrap().dashboard;
+    let variable = &dashboard.variables[0];
+    assert_eq!((variable.kind, variable.default.concat()), (VariableKind::Source, "two".into()));
+    assert_eq!((dashboard.id.as_str(), dashboard.cadence.refresh), ("x", 1_000));
+    let asked = |chosen: &str| -> Vec<_> {
+        let scope = Scope::new(0, Window::last(1)).with([Binding::constant("ds", chosen)]);
+        let targets = dashboard.contents().map(|content| &content.targets[0]);
+        targets
+            .map(|target| {
+                Some(scope.source(&target.source, target.switch.as_ref()).ok()?.id.as_str())
+            })
+            .collect()
+    };
+    assert_eq!(asked("one"), [Some("one"), Some("two")]);
+    assert_eq!(asked("http://elsewhere/"), [None, Some("two")]);
+    assert!(read(json!({ "source": "three" })).unwrap_err().contains("\"three\" is not a source"));
+}
+
+#[test]
+fn a_library_panel_and_borrowed_queries_are_filled_in() {
+    let borrowed = json!({ "datasource": "-- Dashboard --", "targets": [{ "panelId": 1 }] });
+    let import = read(&json!({
+        "__elements": { "lib": { "model": panel("gauge", json!({ "title": "Shared" })) } },
+        "panels": [panel("stat", json!({ "id": 1 })), { "libraryPanel": { "uid": "lib" } }, panel("table", borrowed)],
+    }))
+    .unwrap();
+    assert_eq!(
+        (import.report.counts()[0], import.report.verdicts[1].panel.title.as_str()),
+        (3, "Shared")
+    );
+    let content = import.dashboard.contents().last().unwrap();
+    assert!(
+        matches!(&content.targets[0].subject, Subject::Prometheus(query) if query.expr == "up")
+    );
+}
+
+/// The pointer of every value below `at`.
+fn pointers(json: &Json, at: String, found: &mut Vec<String>) {
+    let keys: Vec<String> = match json {
+        Json::Array(items) => (0..items.len()).map(|index| index.to_string()).collect(),
+        Json::Object(entries) => entries.keys().filter(|key| !key.contains('/')).cloned().collect(),
+        _ => Vec::new(),
+    };
+    for key in keys {
+        found.push(format!("{at}/{key}"));
+        pointers(json.pointer(&format!("/{key}")).unwrap(), format!("{at}/{key}"), found);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn no_malformed_value_costs_the_dashboard(
+        text in prop::sample::select(&[MODERN, OLD, V2][..]),
+        places in prop::collection::vec(any::<prop::sample::Index>(), 12),
+        junk in prop::sample::select(vec![
+            json!(null), json!(true), json!(-1), json!(1e30), json!(0.5), json!(""), json!("é(${"),
+            json!("/"), json!([]), json!([null, 7]), json!({}), json!({ "a": [] }),
+        ]),
+    ) {
+        let (mut file, mut all) = (text.parse::<Json>().unwrap(), Vec::new());
+        pointers(&file, String::new(), &mut all);
+        all.retain(|pointer| pointer.matches('/').count() > 1);
+        for place in places {
+            if let Some(value) = file.pointer_mut(place.get(&all)) {
+                *value = junk.clone();
+            }
+        }
+        prop_assert_eq!(read(&file).err(), None);
+    }
+}

@@ -1,0 +1,238 @@
+//! Grafana's transformations as Lookout's.
+
+use serde_json::Value as Json;
+
+use super::{
+    json::{self, Paths, object, spelled},
+    reducer::{look_up, reducer},
+    rule::{Read::*, *},
+};
+use crate::model::sorted_indices;
+
+const JOIN: &[Rule] =
+    &[("byField", "by", TEXT), ("mode", "mode", Words("inner=inner outerTabular=full outer="))];
+const SELECT: &[Rule] = &[("names", "columns", TEXTS), ("pattern", "regex", PATTERN)];
+
+/// Those that need only their options copied: Grafana's id, Lookout's type, and the rules.
+const PLAIN: &[(&str, &str, &[Rule])] = &[
+    ("merge", "merge", &[]),
+    ("joinByField", "join", JOIN),
+    ("seriesToColumns", "join", JOIN),
+    ("seriesToRows", "series_to_rows", &[]),
+    ("labelsToFields", "labels", &[("keepLabels", "columns", TEXTS), ("valueLabel", "by", TEXT)]),
+];
+
+const COMPARISONS: &str = "greater=> greaterOrEqual=>= lower=< lowerOrEqual=<= equal=== \
+    notEqual=!= isNull=== isNotNull=!=";
+
+pub fn step(kind: &str) -> Json {
+    object("type", kind)
+}
+
+/// `is_old` is for files from before `labelsToFields` stopped merging its results.
+pub fn transformations(written: &[Json], is_old: bool, findings: &mut Findings) -> Json {
+    let mut steps = Json::Array(Vec::new());
+    for written in written.iter().filter(|written| !written.has("disabled")) {
+        let id = written.text("id");
+        if written.has("filter") || written.text("topic") == "annotations" {
+            findings.skip("choice of queries for the transformation", id);
+        }
+        if add(id, written.at("options"), &mut steps, findings).is_none() {
+            findings.skip("transformation", id);
+        }
+        if is_old && id == "labelsToFields" {
+            steps.push("", step("merge"));
+        }
+    }
+    steps
+}
+
+/// Nothing, if it cannot be honoured.
+fn add(id: &str, options: &Json, steps: &mut Json, findings: &mut Findings) -> Option<()> {
+    let mut own = Json::Null;
+    match id {
+        "labelsToFields" if options.text("mode") == "rows" => return None,
+        "organize" => organize(options, steps),
+        "filterFieldsByName" if options.has("byVariable") => return None,
+        "filterFieldsByName" => {
+            for side in ["include", "exclude"] {
+                let mut select = step("select").with("invert", side == "exclude");
+                findings.copy(SELECT, options.at(side), &mut select);
+                if select.has("columns") || select.has("regex") {
+                    steps.push("", select);
+                }
+            }
+        }
+        "filterByRefId" if options.has("exclude") => return None,
+        "filterByRefId" => {
+            own = needing(step("queries"), "regex", findings.pattern(options.text("include")))
+        }
+        "renameByRegex" => {
+            let rename = step("rename").with("name", options.text("renamePattern"));
+            own = needing(rename, "regex", findings.pattern(options.text("regex")));
+        }
+        "sortBy" => {
+            let sort = step("sort").with("invert", options.has("sort.0.desc"));
+            own = needing(sort, "by", json::text(options.text("sort.0.field")));
+        }
+        "limit" if options.has("limitField") => {
+            own = step("limit").with("rows", json::number(Some(options.number("limitField")?)));
+        }
+        "limit" => own = step("limit").with("rows", 10),
+        "convertFieldType" => {
+            for conversion in options.list("conversions") {
+                match conversion.text("destinationType") {
+                    "number" => steps.push(
+                        "",
+                        step("to_number").with("columns", conversion.text("targetField")),
+                    ),
+                    kind => findings.skip("conversion to", kind),
+                }
+            }
+        }
+        "filterByValue" => own = filter(options, findings)?,
+        "reduce" => own = reduce(options, findings)?,
+        "groupBy" => own = group(options, findings),
+        "calculateField" => own = calculate(options)?,
+        _ => {
+            let (_, kind, rules) = PLAIN.iter().find(|plain| plain.0 == id)?;
+            own = step(kind);
+            findings.copy(rules, options, &mut own);
+        }
+    }
+    steps.push("", own);
+    Some(())
+}
+
+/// Null without the value: a step that was never filled in does nothing.
+fn needing(step: Json, key: &str, value: Json) -> Json {
+    if value.has("") { step.with(key, value) } else { Json::Null }
+}
+
+fn organize(options: &Json, steps: &mut Json) {
+    for (key, invert) in [("includeByName", false), ("excludeByName", true)] {
+        let mut names = Json::Null;
+        for (name, _) in options.entries(key).into_iter().filter(|(_, flag)| flag.has("")) {
+            names.push("", name.into());
+        }
+        steps.push("", needing(step("select").with("invert", invert), "columns", names));
+    }
+    let (places, mut order, mut names) = (options.entries("indexByName"), Json::Null, Json::Null);
+    let place = |index: usize| places[index].1.number("").unwrap_or(f64::INFINITY);
+    for index in sorted_indices(places.len(), &|a, b| place(a).total_cmp(&place(b))) {
+        order.push("", places[index].0.into());
+    }
+    steps.push("", needing(step("order"), "columns", order));
+    for (old, new) in options.entries("renameByName") {
+        if !new.text("").is_empty() {
+            names[old] = new.clone();
+        }
+    }
+    steps.push("", needing(step("rename"), "names", names));
+}
+
+fn filter(options: &Json, findings: &mut Findings) -> Option<Json> {
+    let mut conditions = Json::Null;
+    for written in options.list("filters") {
+        let (given, mut own) =
+            (written.at("config.options"), object("column", written.text("fieldName")));
+        let value = spelled(given.at("value"));
+        let literal =
+            || value.chars().map(|c| format!("\\u{{{:x}}}", u32::from(c))).collect::<String>();
+        match written.text("config.id") {
+            "regex" => own.put("regex", findings.pattern(&format!("/{value}/"))),
+            "substring" => own.set("regex", format!("/{}/iu", literal())),
+            "notSubstring" => own.set("regex", format!("/^(?!.*{})/iu", literal())),
+            "range" => {
+                own = own.with("from", given.number("from")?).with("to", given.number("to")?);
+            }
+            id => {
+                own.set("is", translate(COMPARISONS, id)?);
+                own.put("value", json::text(if id.starts_with("is") { "" } else { &value }));
+            }
+        }
+        conditions.push("", own);
+    }
+    let filter = step("filter").with("any", options.text("match") != "all");
+    Some(needing(
+        filter.with("invert", options.text("type") != "include"),
+        "conditions",
+        conditions,
+    ))
+}
+
+/// A column of the result, under the heading that overrides know it by.
+pub fn summary(id: &str, name: &str, findings: &mut Findings) -> Json {
+    needing(object("name", name), "reduce", json::text(reducer(id, findings)))
+}
+
+fn reduce(options: &Json, findings: &mut Findings) -> Option<Json> {
+    let mut own = match options.text("mode") {
+        "reduceFields" if options.has("includeTimeField") => return None,
+        "reduceFields" => step("collapse"),
+        _ => step("reduce").with("labels", options.has("labelsToFields")),
+    };
+    let usual = ["max".into()];
+    for id in if options.at("reducers").is_null() { &usual } else { options.list("reducers") } {
+        let (_, heading) = look_up(id.text("")).unwrap_or_default();
+        own.push("values", summary(id.text(""), heading, findings));
+    }
+    own.has("values").then_some(own)
+}
+
+fn group(options: &Json, findings: &mut Findings) -> Json {
+    let (mut own, mut by) = (step("group"), Json::Null);
+    for (column, field) in options.entries("fields") {
+        match field.text("operation") {
+            "groupby" => by.push("", column.into()),
+            "aggregate" => {
+                for id in field.list("aggregations").iter().map(|id| id.text("")) {
+                    let summary = summary(id, &format!("{column} ({id})"), findings);
+                    if !summary.is_null() {
+                        own.push("values", summary.with("column", column));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    needing(own, "columns", by)
+}
+
+fn calculate(options: &Json) -> Option<Json> {
+    let mut own = step("calculate").with("replace", options.has("replaceFields"));
+    let usual_name = match options.text("mode") {
+        "" | "reduceRow" => {
+            let (reducer, heading) =
+                look_up(options.at("reduce.reducer").as_str().unwrap_or("sum"))?;
+            own = own
+                .with("reduce", reducer)
+                .with("columns", json::texts(options.at("reduce.include")));
+            heading.into()
+        }
+        "binary" => {
+            let (left, right) =
+                (operand(options.at("binary.left"))?, operand(options.at("binary.right"))?);
+            let operator = translate("+=+ -=- /=/ =+ *=*", options.text("binary.operator"))?;
+            let name = format!("{left} {operator} {right}");
+            own = own
+                .with("operator", operator)
+                .with("columns", vec![Json::from(left), right.into()]);
+            name
+        }
+        "unary" => {
+            let operator =
+                translate("=abs abs=abs floor=floor ceil=ceil", options.text("unary.operator"))?;
+            let column = options.text("unary.fieldName");
+            own = own.with("operator", operator).with("columns", column);
+            format!("{operator}({column})")
+        }
+        _ => return None,
+    };
+    Some(own.with("name", usual_name).with("name", json::text(options.text("alias"))))
+}
+
+fn operand(written: &Json) -> Option<String> {
+    let forms = ["", "fixed", "matcher.options"].map(|path| spelled(written.at(path)));
+    forms.into_iter().find(|form| !form.is_empty() && written.text("matcher.id") != "byType")
+}

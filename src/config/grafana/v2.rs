@@ -1,0 +1,190 @@
+//! Schema v2, which has `elements` and a `layout`, as the classic schema with `rows`.
+
+use serde_json::Value as Json;
+
+use super::{
+    json::{self, Paths, object},
+    rule::{Read::*, *},
+};
+use crate::model::GRID_COLUMNS;
+
+const DASHBOARD: &[Rule] = &[
+    ("timeSettings", "time", AS_IS),
+    ("timeSettings.autoRefresh", "refresh", AS_IS),
+    ("timeSettings.timezone", "timezone", AS_IS),
+];
+
+/// Where the alpha has `kind`, the beta has `group`.
+const PANEL: &[Rule] = &[
+    ("id", "id", AS_IS),
+    ("title", "title", AS_IS),
+    ("description", "description", AS_IS),
+    ("links", "links", AS_IS),
+    ("libraryPanel", "libraryPanel", AS_IS),
+    ("vizConfig.kind", "type", TEXT),
+    ("vizConfig.group", "type", TEXT),
+    ("vizConfig.spec.options", "options", AS_IS),
+    ("vizConfig.spec.fieldConfig", "fieldConfig", AS_IS),
+];
+
+const DATA_SOURCE: &[Rule] = &[
+    ("datasource", "datasource", AS_IS),
+    ("query.kind", "datasource.type", TEXT),
+    ("query.group", "datasource.type", TEXT),
+    ("query.datasource.name", "datasource.uid", TEXT),
+];
+
+const VARIABLE: &[Rule] = &[
+    (
+        "kind",
+        "type",
+        Words(
+            "QueryVariable=query CustomVariable=custom IntervalVariable=interval TextVariable=textbox \
+         ConstantVariable=constant DatasourceVariable=datasource SwitchVariable=custom *=adhoc",
+        ),
+    ),
+    ("spec.query.spec.__legacyStringValue", "query", TEXT),
+    ("spec.query.spec.query", "query", TEXT),
+    ("spec.pluginId", "query", TEXT),
+    ("spec.current", "current.value", TEXT),
+    (
+        "spec.sort",
+        "sort",
+        Words(
+            "alphabeticalAsc=1 alphabeticalDesc=2 numericalAsc=3 numericalDesc=4 \
+         alphabeticalCaseInsensitiveAsc=5 alphabeticalCaseInsensitiveDesc=6 naturalAsc=7 \
+         naturalDesc=8 *=",
+        ),
+    ),
+];
+
+const ITEM: &[Rule] = &[
+    ("x", "gridPos.x", AS_IS),
+    ("y", "gridPos.y", AS_IS),
+    ("width", "gridPos.w", AS_IS),
+    ("height", "gridPos.h", AS_IS),
+    ("repeat.value", "repeat", AS_IS),
+    ("repeat.direction", "repeatDirection", AS_IS),
+    ("repeat.maxPerRow", "maxPerRow", AS_IS),
+    CONDITIONS,
+];
+
+const CONDITIONS: Rule = (
+    "conditionalRendering.spec.items",
+    "",
+    With(|rules, findings| {
+        if rules.has("") {
+            findings.note("Rules that hide a panel or a row are not followed.".into());
+        }
+        Json::Null
+    }),
+);
+
+pub fn to_classic(v2: &Json, findings: &mut Findings) -> Json {
+    let mut classic = findings.read(DASHBOARD, v2);
+    for key in ["title", "description", "links", "uid", "__inputs"] {
+        classic.put(key, v2.at(key).clone());
+    }
+    for annotation in v2.list("annotations") {
+        classic.push("annotations.list", annotation.at("spec").clone());
+    }
+    for written in v2.list("variables") {
+        let (spec, mut variable) = (written.at("spec"), written.at("spec").clone());
+        findings.copy(DATA_SOURCE, spec, &mut variable);
+        findings.copy(VARIABLE, written, &mut variable);
+        if spec.has("enabledValue") {
+            variable.set(
+                "query",
+                format!("{},{}", spec.text("disabledValue"), spec.text("enabledValue")),
+            );
+        }
+        classic.push("templating.list", variable);
+    }
+    let mut rows =
+        Rows { elements: v2.at("elements").clone(), rows: Json::Array(Vec::new()), findings };
+    rows.add(v2.at("layout"), object("hideHeader", true));
+    classic.with("rows", rows.rows)
+}
+
+/// Lookout's rows do not nest, so one within another takes both titles.
+struct Rows<'a> {
+    /// Those that have no place yet.
+    elements: Json,
+    rows: Json,
+    findings: &'a mut Findings,
+}
+
+impl Rows<'_> {
+    fn add(&mut self, layout: &Json, mut row: Json) {
+        let spec = layout.at("spec");
+        for (index, tab) in spec.list("tabs").iter().enumerate() {
+            let inner = self.within(&row, tab.at("spec"));
+            self.add(
+                tab.at("spec.layout"),
+                inner.with("collapse", index > 0 || row.has("collapse")),
+            );
+        }
+        for inner in spec.list("rows").iter().map(|inner| inner.at("spec")) {
+            let own = self.within(&row, inner);
+            self.add(inner.at("layout"), own);
+        }
+        let across =
+            spec.number("maxColumnCount").map_or(3, |count| count as u32).clamp(1, GRID_COLUMNS);
+        let across = across.min(spec.list("items").len().max(1) as u32);
+        for item in spec.list("items") {
+            let mut panel = self.panel(item.at("spec"));
+            if layout.text("kind") == "AutoGridLayout" {
+                let pixels =
+                    translate("short=168 tall=512 custom= *=320", spec.text("rowHeightMode"));
+                panel.set("gridPos.w", GRID_COLUMNS / across);
+                panel = panel
+                    .with("height", spec.number("rowHeight"))
+                    .with("height", json::text(pixels.unwrap_or_default()));
+                panel.set("maxPerRow", spec.number("maxColumnCount").unwrap_or(3.0));
+            }
+            row.push("panels", panel);
+        }
+        if spec.at("items").is_array() {
+            self.rows.push("", row);
+        }
+    }
+
+    fn within(&mut self, outer: &Json, inner: &Json) -> Json {
+        self.findings.read(&[CONDITIONS], inner);
+        let (title, repeat) = (inner.text("title"), inner.text("repeat.value"));
+        if outer.has("repeat") && !repeat.is_empty() {
+            self.findings.lose("repeat within a repeat by", repeat);
+        }
+        let title = if outer.has("title") {
+            format!("{} / {title}", outer.text("title"))
+        } else {
+            title.into()
+        };
+        object("title", title)
+            .with("showTitle", true)
+            .with("hideHeader", inner.has("hideHeader") && outer.has("hideHeader"))
+            .with("collapse", inner.has("collapse") || outer.has("collapse"))
+            .with("repeat", json::text(repeat))
+            .with("repeat", outer.at("repeat").clone())
+    }
+
+    fn panel(&mut self, item: &Json) -> Json {
+        let element = self.elements[item.text("element.name")].take();
+        let (element, data) = (element.at("spec"), element.at("spec.data.spec"));
+        let mut panel = data.at("queryOptions").clone();
+        self.findings.copy(PANEL, element, &mut panel);
+        self.findings.copy(ITEM, item, &mut panel);
+        for query in data.list("queries").iter().map(|query| query.at("spec")) {
+            let mut target = query.at("query.spec").clone().with("refId", query.text("refId"));
+            self.findings.copy(DATA_SOURCE, query, &mut target);
+            panel.push("targets", target.with("hide", query.has("hidden")));
+        }
+        for step in data.list("transformations") {
+            let id = [step.text("spec.id"), step.text("group"), step.text("kind")]
+                .into_iter()
+                .find(|id| !id.is_empty());
+            panel.push("transformations", step.at("spec").clone().with("id", id));
+        }
+        panel
+    }
+}

@@ -1,0 +1,127 @@
+//! An export's `templating`.
+
+use serde_json::Value as Json;
+
+use super::{
+    json::{self, Paths, object, spelled},
+    query::{Origins, speaks_promql},
+    rule::{Read::*, *},
+};
+
+const COMMON: &[Rule] = &[
+    ("label", "label", TEXT),
+    ("hide", "hidden", Words("2=true hideVariable=true *=")),
+    ("multi", "multi", IF_ON),
+    ("includeAll", "all", IF_ON),
+    ("allValue", "all_value", TEXT),
+    ("current.value", "default", TEXTS),
+];
+
+const QUERY: &[Rule] = &[
+    ("definition", "query", TEXT),
+    ("query", "query", TEXT),
+    ("query.query", "query", TEXT),
+    ("regex", "regex", TEXT),
+    (
+        "sort",
+        "sort",
+        Words(
+            "1=alphabetical 2=alphabetical 3=numeric 4=numeric 5=caseless 6=caseless 7=natural \
+             8=natural *=",
+        ),
+    ),
+    ("sort", "descending", Words("2=true 4=true 6=true 8=true *=")),
+];
+
+/// Its `warnings` are for every panel.
+pub fn variables(origins: &Origins, findings: &mut Findings) -> Json {
+    let mut variables = Json::Null;
+    // A source has to be chosen before it is asked for options.
+    for is_source in [true, false] {
+        for written in origins.export.list("templating.list") {
+            if (written.text("type") == "datasource") == is_source {
+                variables.push("", variable(written, origins, findings));
+            }
+        }
+    }
+    variables
+}
+
+fn variable(written: &Json, origins: &Origins, findings: &mut Findings) -> Json {
+    let (name, query) = (written.text("name"), spelled(written.at("query")));
+    let mut own = object("name", name);
+    findings.copy(COMMON, written, &mut own);
+    let kind = match written.text("type") {
+        "query" => match origins.source_for(written.at("datasource")) {
+            Ok(source) => {
+                findings.copy(QUERY, written, &mut own);
+                own.set("source", source);
+                "query"
+            }
+            Err(cause) => {
+                findings.note(format!("${name} keeps the value that was saved. {cause}"));
+                own.put("options", own.at("default").clone());
+                "custom"
+            }
+        },
+        "custom" => {
+            own.put("options", options(&query, written));
+            "custom"
+        }
+        "interval" => {
+            interval(written, &query, &mut own, findings);
+            "interval"
+        }
+        "constant" => {
+            own.put("default", json::text(&query));
+            "constant"
+        }
+        "textbox" => {
+            if !own.has("default") {
+                own.set("default", query);
+            }
+            "text"
+        }
+        "datasource" => {
+            own = object("name", name).with("label", json::text(written.text("label")));
+            own.set("default", origins.source);
+            if origins.has_choice && speaks_promql(&query) { "source" } else { "constant" }
+        }
+        kind => {
+            findings.lose("kind of variable", kind);
+            if written.has("filters") || written.has("current.value") {
+                findings.skip("filter", name);
+            }
+            return Json::Null;
+        }
+    };
+    own.with("type", kind)
+}
+
+/// Separated by commas, unless a backslash comes before one.
+fn options(query: &str, written: &Json) -> Json {
+    let mut options = Json::Null;
+    for option in query.replace("\\,", "\0").split(',') {
+        options.push("", json::text(option.replace('\0', ",").trim()));
+    }
+    if options.is_null() {
+        for option in written.list("options") {
+            options.push("", json::text(&spelled(option.at("value"))));
+        }
+    }
+    options
+}
+
+fn interval(written: &Json, query: &str, own: &mut Json, findings: &mut Findings) {
+    let auto = if written.has("auto") { "auto," } else { "" };
+    own.put("options", options(&format!("{auto}{query}"), written));
+    if own.text("default.0").starts_with("$__auto") {
+        own.set("default", "auto");
+    }
+    let is_usual = written.number("auto_count").is_none_or(|count| count == 30.0)
+        && matches!(written.text("auto_min"), "" | "10s");
+    if written.has("auto") && !is_usual {
+        let name = written.text("name");
+        findings.note(format!("For ${name}, auto is a thirtieth of the range, and 10s at least."));
+    }
+}

@@ -1,0 +1,112 @@
+//! Where the bars of a bar chart lie on their scale.
+
+use super::{Column, ColumnKind, Content, Style, Table, Value};
+
+/// More would be thinner than a pixel.
+const MAX_BARS: usize = 2_000;
+
+#[derive(Debug, PartialEq)]
+pub struct Bar {
+    /// An index into [`Bars::series`].
+    pub series: usize,
+    /// Its ends, from 0 to 1.
+    pub from: f64,
+    pub to: f64,
+}
+
+pub struct Bars<'a> {
+    /// Names the groups.
+    pub category: Option<&'a Column>,
+    pub series: Vec<(&'a Column, Style)>,
+    /// One for each row, as far as the limit allows.
+    pub groups: Vec<Vec<Bar>>,
+    /// Round values, evenly spaced from one end of the scale to the other.
+    pub ticks: Vec<f64>,
+}
+
+impl<'a> Bars<'a> {
+    pub fn new(content: &Content, table: &'a Table) -> Self {
+        let named = content.category.as_ref().and_then(|name| table.column(name));
+        let first = |kind| table.of_kind(kind).next();
+        let category = named.or(first(ColumnKind::Text)).or(first(ColumnKind::Time));
+        let mut series = Vec::new();
+        for column in table.of_kind(ColumnKind::Number) {
+            let style = content.style_of_column(column);
+            let is_hidden = style.hidden == Some(true) || style.in_chart == Some(false);
+            if !is_hidden && category.is_none_or(|category| category.name != column.name) {
+                series.push((
+                    column,
+                    style.among(series.len(), column.cells.iter().filter_map(Value::number)),
+                ));
+            }
+        }
+        let rows = table.rows().min(MAX_BARS / series.len().max(1));
+        let mut groups: Vec<_> = (0..rows).map(|row| group(content, &series, row)).collect();
+        let bars = || groups.iter().flatten();
+        let low = content.style.min.unwrap_or(bars().fold(0.0, |low, bar| bar.from.min(low)));
+        let high = content.style.max.unwrap_or(bars().fold(low, |high, bar| bar.to.max(high)));
+        let ticks = ticks(low, if high > low { high } else { low + 1.0 });
+        let (low, high) = (ticks[0], ticks[ticks.len() - 1]);
+        for bar in groups.iter_mut().flatten() {
+            [bar.from, bar.to] =
+                [bar.from, bar.to].map(|end| ((end - low) / (high - low)).clamp(0.0, 1.0));
+        }
+        Self { category, series, groups, ticks }
+    }
+}
+
+/// The bars of one row, with their ends still as values.
+fn group(content: &Content, series: &[(&Column, Style)], row: usize) -> Vec<Bar> {
+    let number = |(column, style): &(&Column, Style)| {
+        let number = column.cells[row].number().filter(|number| number.is_finite())?;
+        Some(if style.negative == Some(true) { -number } else { number })
+    };
+    let total: f64 = series.iter().filter_map(number).map(f64::abs).sum();
+    let (mut below, mut above, mut bars) = (0.0, 0.0, Vec::new());
+    for (index, each) in series.iter().enumerate() {
+        let Some(value) = number(each) else { continue };
+        let value = if content.percent && total > 0.0 { value / total } else { value };
+        let pile = if value < 0.0 { &mut below } else { &mut above };
+        let start = if content.style.stack == Some(true) { *pile } else { 0.0 };
+        *pile += value;
+        bars.push(Bar {
+            series: index,
+            from: f64::min(start, start + value),
+            to: f64::max(start, start + value),
+        });
+    }
+    bars
+}
+
+fn ticks(low: f64, high: f64) -> Vec<f64> {
+    let rough = (high - low) / 4.0;
+    let power = 10_f64.powi(rough.log10().floor() as i32);
+    let step =
+        [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power >= rough).unwrap_or(10.0) * power;
+    let first = (low / step).floor();
+    let steps = (((high / step).ceil() - first) as usize).clamp(1, 6);
+    (0..=steps).map(|index| (first + index as f64) * step).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ends(stack: bool, percent: bool) -> (Vec<f64>, Vec<(f64, f64)>) {
+        let column = |name, value: f64| Column::new(name, ColumnKind::Number, vec![value.into()]);
+        let table =
+            Table { columns: vec![column("a", 10.0), column("b", -10.0), column("c", 20.0)] };
+        let style = Style { stack: Some(stack), ..Style::default() };
+        let bars = Bars::new(&Content { style, percent, ..Content::default() }, &table);
+        (bars.ticks, bars.groups[0].iter().map(|bar| (bar.from, bar.to)).collect())
+    }
+
+    #[test]
+    fn bars_start_at_zero_or_on_those_of_their_sign() {
+        let third = 1.0 / 3.0;
+        let apart = vec![(third, 2.0 * third), (0.0, third), (third, 1.0)];
+        assert_eq!(ends(false, false), (vec![-10.0, 0.0, 10.0, 20.0], apart));
+        assert_eq!(ends(true, false).1, [(0.25, 0.5), (0.0, 0.25), (0.5, 1.0)]);
+        assert_eq!(ends(true, true).0, [-0.5, 0.0, 0.5, 1.0]);
+    }
+}

@@ -1,0 +1,130 @@
+//! The units that have names.
+
+use super::Notation;
+
+/// Each step is a suffix and how many of the step before make one of it.
+pub type Ladder = &'static [(&'static str, f64)];
+
+const fn thousands<const N: usize>(
+    names: [&'static str; N],
+    base: f64,
+) -> [(&'static str, f64); N] {
+    let mut ladder = [("", base); N];
+    let mut index = 0;
+    while index < N {
+        ladder[index].0 = names[index];
+        index += 1;
+    }
+    ladder
+}
+
+pub const COUNT: Ladder = &thousands(["", "K", "M", "B", "T"], 1e3);
+pub const SI: Ladder = &thousands(["", "k", "M", "G", "T", "P", "E"], 1e3);
+pub const BINARY: Ladder = &thousands(["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"], 1024.0);
+const TIME: Ladder = &[
+    ("ns", 1.0),
+    ("µs", 1e3),
+    ("ms", 1e3),
+    ("s", 1e3),
+    ("min", 60.0),
+    ("h", 60.0),
+    ("d", 24.0),
+    ("y", 365.0),
+];
+pub const FLAT: Ladder = &[("", 1.0)];
+
+const FINE: Ladder = &thousands(["p", "n", "µ", "m", "", "k", "M", "G", "T"], 1e3);
+
+/// A ladder, what follows its step, and the names of values that arrive in each step from the first.
+const SCALED: &[(Ladder, &str, &str)] = &[
+    (COUNT, "", "short"),
+    (SI, "", "sishort"),
+    (BINARY, "B", "bytes kbytes mbytes gbytes tbytes pbytes"),
+    (SI, "B", "decbytes deckbytes decmbytes decgbytes dectbytes decpbytes"),
+    (BINARY, "b", "bits"),
+    (SI, "b", "decbits"),
+    (BINARY, "B/s", "binBps KiBs MiBs GiBs TiBs PiBs"),
+    (BINARY, "b/s", "binbps Kibits Mibits Gibits Tibits Pibits"),
+    (SI, "B/s", "Bps KBs MBs GBs TBs PBs"),
+    (SI, "b/s", "bps Kbits Mbits Gbits Tbits Pbits"),
+    (TIME, "", "ns us ms s m h d"),
+    (TIME, "", "- µs"),
+    (SI, "Hz", "hertz rotkhz rotmhz rotghz"),
+    (SI, "Hz", "rothz"),
+    (SI, "H/s", "Hs KHs MHs GHs THs PHs EHs"),
+    (SI, "FLOPS", "flops - mflops gflops tflops pflops eflops"),
+    (FINE, "W", "- - - mwatt watt kwatt megwatt gwatt"),
+    (FINE, "Wh", "- - - - watth kwatth mwatth"),
+    (FINE, "VA", "- - - - voltamp kvoltamp"),
+    (FINE, "Ah", "- - - mamph amph kamph"),
+    (FINE, "A", "- - - mamp amp kamp"),
+    (FINE, "V", "- - - mvolt volt kvolt"),
+    (FINE, "Ω", "- - - mohm ohm kohm Mohm"),
+    (FINE, "J", "- - - - joule"),
+    (FINE, "m", "- - - lengthmm lengthm lengthkm"),
+    (FINE, "g", "- - - massmg massg masskg"),
+    (FINE, "L", "- - - mlitre litre"),
+    (FINE, "bar", "- - - pressurembar pressurebar pressurekbar"),
+];
+
+/// A ladder, and units with a name for only its first step, as `name=suffix`.
+const SUFFIXED: &[(Ladder, &str)] = &[
+    (
+        COUNT,
+        "reqps= req/s,ops= ops/s,iops= io/s,pps= p/s,cps= c/s,rps= rd/s,wps= wr/s,eps= evt/s,\
+         mps= msg/s,recps= rec/s,rowsps= rows/s,cpm= c/min,opm= ops/min,reqpm= req/min,\
+         rpm= rd/min,wpm= wr/min,epm= evt/min,mpm= msg/min,recpm= rec/min,rowspm= rows/min",
+    ),
+    (
+        FLAT,
+        "none=,locale=,percent=%,percentunit=%,celsius=°C,fahrenheit=°F,kelvin=K,humidity=%H,\
+         rotrpm=rpm,degree=°,radian=rad,pixel=px,lux=lx,lumens=lm,conppb=ppb,conμgm3=µg/m³,\
+         pressurepa=Pa,pressurehpa=hPa,pressurekpa=kPa,pressurehg=inHg,pressurepsi=psi,m3=m³,\
+         velocityms=m/s,velocitykmh=km/h,velocitymph=mph,velocityknot=kn,lengthft=ft,lengthmi=mi,\
+         flowlpm=L/min,flowcms=m³/s,flowcfm=cfm,areaM2=m²,Wm2=W/m²",
+    ),
+];
+
+const CURRENCIES: &str = "USD=$,GBP=£,EUR=€,JPY=¥,RUB=₽,UAH=₴,BRL=R$,INR=₹,KRW=₩,BTC=฿";
+
+const NOTATIONS: &[(Notation, &str)] = &[
+    (Notation::Verbatim, "string"),
+    (Notation::Words("False", "True"), "bool"),
+    (Notation::Words("No", "Yes"), "bool_yes_no"),
+    (Notation::Words("Off", "On"), "bool_on_off"),
+    (Notation::Duration(1.0), "dtdurationms clockms"),
+    (Notation::Duration(10.0), "timeticks"),
+    (Notation::Duration(1e3), "dtdurations clocks"),
+    (Notation::Clock, "dthms dtdhms"),
+    (Notation::Date, "datetime"),
+    (Notation::Hex, "hex hex0x"),
+    (Notation::Scientific, "sci"),
+];
+
+/// A ladder, the step that values arrive in, and what follows the step.
+pub fn scale(is_named: &dyn Fn(&str) -> bool) -> Option<(Ladder, usize, &'static str)> {
+    let scaled = SCALED.iter().find_map(|(ladder, suffix, names)| {
+        Some((*ladder, names.split(' ').position(|name| name != "-" && is_named(name))?, *suffix))
+    });
+    scaled.or_else(|| {
+        SUFFIXED.iter().find_map(|(ladder, pairs)| Some((*ladder, 0, look_up(pairs, is_named)?)))
+    })
+}
+
+/// The sign of `USD`, or else the text itself.
+pub fn currency(code: &str) -> &str {
+    look_up(CURRENCIES, &|known| known == code).unwrap_or(code)
+}
+
+pub fn notation(name: &str) -> Option<Notation> {
+    let is_named = |names: &str| names.split(' ').any(|known| known.eq_ignore_ascii_case(name));
+    NOTATIONS.iter().find(|(_, names)| is_named(names)).map(|(notation, _)| *notation)
+}
+
+fn look_up(pairs: &'static str, is_named: &dyn Fn(&str) -> bool) -> Option<&'static str> {
+    pairs
+        .split(',')
+        .filter_map(|pair| pair.split_once('='))
+        .find(|pair| is_named(pair.0))
+        .map(|pair| pair.1)
+}

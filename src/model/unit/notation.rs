@@ -1,0 +1,71 @@
+//! Numbers that are written as something other than digits and a suffix.
+
+use chrono::{DateTime, Datelike};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Notation {
+    /// Text stays text, even if it spells a number.
+    Verbatim,
+    /// For zero, and for any other number.
+    Words(&'static str, &'static str),
+    /// In its two largest units, from a value that counts this many milliseconds.
+    Duration(f64),
+    /// Seconds as `2 d 03:04:05`.
+    Clock,
+    /// Milliseconds since 1970.
+    Date,
+    Hex,
+    Scientific,
+}
+
+const LENGTHS: [(&str, u64); 6] = [
+    ("y", 31_536_000_000),
+    ("d", 86_400_000),
+    ("h", 3_600_000),
+    ("min", 60_000),
+    ("s", 1_000),
+    ("ms", 1),
+];
+
+impl Notation {
+    pub fn write(self, value: f64, decimals: Option<u8>) -> String {
+        let sign = if value < 0.0 { "-" } else { "" };
+        match self {
+            Self::Verbatim => value.to_string(),
+            Self::Words(zero, other) => if value == 0.0 { zero } else { other }.into(),
+            Self::Duration(millis) => {
+                format!("{sign}{}", duration((value.abs() * millis).round() as u64))
+            }
+            Self::Clock => match value.abs() as u64 {
+                seconds @ ..86_400 => format!("{sign}{}", clock(seconds)),
+                seconds => format!("{sign}{} d {}", seconds / 86_400, clock(seconds)),
+            },
+            Self::Date => {
+                match DateTime::from_timestamp_millis(value as i64).filter(|_| value >= 0.0) {
+                    Some(date) => {
+                        let (date, time) = (date.date_naive(), clock(value as u64 / 1_000));
+                        format!("{}-{:02}-{:02} {time} UTC", date.year(), date.month(), date.day())
+                    }
+                    None => value.to_string(),
+                }
+            }
+            Self::Hex => format!("{sign}0x{:X}", value.abs() as u64),
+            Self::Scientific => format!("{value:.*e}", decimals.unwrap_or(2).into()),
+        }
+    }
+}
+
+fn clock(seconds: u64) -> String {
+    format!("{:02}:{:02}:{:02}", seconds / 3_600 % 24, seconds / 60 % 60, seconds % 60)
+}
+
+fn duration(millis: u64) -> String {
+    let largest = LENGTHS.iter().position(|(_, length)| millis >= *length);
+    match LENGTHS[largest.unwrap_or(LENGTHS.len() - 1)..] {
+        [(unit, length), (next, part), ..] if millis % length >= part => {
+            format!("{} {unit} {} {next}", millis / length, millis % length / part)
+        }
+        [(unit, length), ..] => format!("{} {unit}", millis / length),
+        [] => String::new(),
+    }
+}
