@@ -6,29 +6,35 @@ use std::{
 };
 
 use gloo::{events::EventListener, utils::window};
-use js_sys::{Array, Promise};
+use js_sys::{Array, Object, Promise, Reflect};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{IdbDatabase, IdbFactory, IdbRequest, IdbTransaction, IdbTransactionMode};
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use web_sys::{IdbDatabase, IdbFactory, IdbRequest, IdbTransaction};
 
 use super::{error_name, wall_clock};
-use crate::coord::store::{Fault, Outcome, Slot, Transaction, Write};
+use crate::coord::store::{Area, Fault, Outcome, Slot, Transaction, Write};
 
-const META: &str = "meta";
-const CACHE: &str = "cache";
-const STORES: [&str; 2] = [META, CACHE];
-
-// web-sys marks its binding of this standard method as deprecated.
+// These are standard, but web-sys marks `commit` as deprecated and durability as unstable.
 #[wasm_bindgen]
 extern "C" {
     type Committable;
     #[wasm_bindgen(method, catch)]
     fn commit(this: &Committable) -> Result<(), JsValue>;
+
+    type Durable;
+    #[wasm_bindgen(method, catch)]
+    fn transaction(
+        this: &Durable,
+        stores: &Array,
+        mode: &str,
+        options: &Object,
+    ) -> Result<IdbTransaction, JsValue>;
 }
 
 pub(super) struct Database {
     name: String,
     open: RefCell<Option<Connection>>,
+    opening: RefCell<Option<Promise>>,
     /// Transactions that have not been committed yet.
     undecided: RefCell<Vec<IdbTransaction>>,
     is_suspended: Cell<bool>,
@@ -55,6 +61,7 @@ impl Database {
         Rc::new(Self {
             name: name.into(),
             open: RefCell::default(),
+            opening: RefCell::default(),
             undecided: RefCell::default(),
             is_suspended: Cell::default(),
         })
@@ -77,33 +84,43 @@ impl Database {
         self.is_suspended.set(false);
     }
 
-    pub async fn run(&self, transaction: Transaction) -> Result<Outcome, Fault> {
+    pub async fn run(self: &Rc<Self>, transaction: Transaction) -> Result<Outcome, Fault> {
         self.try_run(transaction).await.map_err(|thrown| match error_name(&thrown) {
             name if name == "QuotaExceededError" => Fault::Full,
             name => Fault::Unavailable(name),
         })
     }
 
-    async fn try_run(&self, transaction: Transaction) -> Result<Outcome, JsValue> {
+    async fn try_run(self: &Rc<Self>, transaction: Transaction) -> Result<Outcome, JsValue> {
         // The browser closes a connection when site data is cleared, or for no reason that it gives.
         if let Ok(begun) = self.begin(&transaction) {
             return self.complete(begun, transaction).await;
         }
-        self.connect().await?;
+        JsFuture::from(self.opening()).await?;
         self.complete(self.begin(&transaction)?, transaction).await
     }
 
-    fn begin(&self, transaction: &Transaction) -> Result<IdbTransaction, JsValue> {
-        let mode = match transaction {
-            Transaction::Read(_) => IdbTransactionMode::Readonly,
-            _ => IdbTransactionMode::Readwrite,
+    /// Transactions share one attempt. A second would wait for the first one's upgrade, and the
+    /// browser drops a page from the back/forward cache if anything waits for it.
+    fn opening(self: &Rc<Self>) -> Promise {
+        let database = self.clone();
+        let connect = async move {
+            let connected = database.connect().await;
+            database.opening.take();
+            connected.map(|()| JsValue::UNDEFINED)
         };
-        let stores: Array = STORES.into_iter().map(JsValue::from).collect();
+        self.opening.borrow_mut().get_or_insert_with(|| future_to_promise(connect)).clone()
+    }
+
+    fn begin(&self, transaction: &Transaction) -> Result<IdbTransaction, JsValue> {
+        let mode = if transaction.only_reads() { "readonly" } else { "readwrite" };
+        let stores = transaction.areas().into_iter().map(|area| JsValue::from(area.word()));
+        let (options, durability) =
+            (Object::new(), if transaction.must_reach_disk() { "strict" } else { "default" });
+        Reflect::set(&options, &"durability".into(), &durability.into())?;
         let open = self.open.borrow();
-        open.as_ref()
-            .ok_or("the page is suspended")?
-            .database
-            .transaction_with_str_sequence_and_mode(&stores, mode)
+        let database = &open.as_ref().ok_or("the page is suspended")?.database;
+        database.unchecked_ref::<Durable>().transaction(&stores.collect(), mode, &options)
     }
 
     async fn complete(
@@ -167,14 +184,8 @@ async fn result(request: &IdbRequest) -> Result<JsValue, JsValue> {
 
 async fn decide(begun: &IdbTransaction, transaction: Transaction) -> Result<Outcome, JsValue> {
     let locate = |slot: &Slot| {
-        let (store, key) = match slot {
-            Slot::Term => (META, "term"),
-            Slot::Vacated => (META, "vacated"),
-            Slot::Index => (META, "index"),
-            Slot::Presence => (META, "presence"),
-            Slot::Cache(key) => (CACHE, key.as_str()),
-        };
-        begun.object_store(store).map(|store| (store, JsValue::from(key)))
+        let (area, key) = slot.place();
+        begun.object_store(area.word()).map(|store| (store, JsValue::from(key)))
     };
     let mut requests = Vec::new();
     for slot in transaction.reads() {
@@ -192,12 +203,15 @@ async fn decide(begun: &IdbTransaction, transaction: Transaction) -> Result<Outc
                 locate(&slot).and_then(|(store, key)| store.put_with_key(&text.into(), &key))?
             }
             Write::Delete(slot) => locate(&slot).and_then(|(store, key)| store.delete(&key))?,
-            Write::ClearCache => begun.object_store(CACHE)?.clear()?,
+            Write::ClearCache => begun.object_store(Area::Cache.word())?.clear()?,
         };
     }
     Ok(outcome)
 }
 
 fn missing_stores(database: &IdbDatabase) -> impl Iterator<Item = &'static str> {
-    STORES.into_iter().filter(|store| !database.object_store_names().contains(store))
+    Area::ALL
+        .iter()
+        .map(|area| area.word())
+        .filter(|store| !database.object_store_names().contains(store))
 }

@@ -2,12 +2,12 @@
 
 use gloo::utils::window;
 use js_sys::Uint8Array;
-use reqwasm::http::{self, Method, RequestCache, RequestMode};
+use reqwasm::http::{self, Method, RequestCache, RequestCredentials, RequestMode, RequestRedirect};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, ReadableStreamDefaultReader, ReadableStreamReadResult, Url};
 
-use crate::source::{self, Failure, Request, Response};
+use crate::source::{self, Cookies, Failure, Request, Response};
 
 pub(super) async fn send(
     request: &Request,
@@ -18,6 +18,16 @@ pub(super) async fn send(
     let mut prepared = http::Request::new(&request.url)
         .method(method(request.method))
         .cache(RequestCache::NoStore)
+        .credentials(match request.cookies {
+            Cookies::Never => RequestCredentials::Omit,
+            Cookies::SameOrigin => RequestCredentials::SameOrigin,
+            Cookies::Always => RequestCredentials::Include,
+        })
+        .redirect(if request.follows_redirects {
+            RequestRedirect::Follow
+        } else {
+            RequestRedirect::Manual
+        })
         .abort_signal(signal)
         .header("Accept", "application/json, */*;q=0.1");
     for (name, value) in &request.headers {

@@ -1,12 +1,14 @@
-//! The Web Lock whose holder leads.
+//! Web Locks: the one whose holder leads, and those held for one piece of work.
+
+use std::rc::Rc;
 
 use js_sys::{Array, Function, Object, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise, spawn_local};
 use web_sys::AbortController;
 
-use super::{driver::Sink, error_name};
-use crate::coord::{Input, LockEvent, Ticket};
+use super::error_name;
+use crate::coord::{LockEvent, LockRequest};
 
 // web-sys has these only behind its unstable flag.
 #[wasm_bindgen]
@@ -50,38 +52,38 @@ pub(super) struct Hold {
 }
 
 impl Hold {
-    pub fn request(name: &str, steal: bool, ticket: Ticket, sink: &Sink) -> Self {
+    pub fn request(name: &str, how: LockRequest, tell: Rc<dyn Fn(LockEvent)>) -> Self {
         let mut release = None;
         let released = Promise::new(&mut |resolve, _| release = Some(resolve));
         // Runs no Rust, so that a tab that has panicked can still let go. See `boot.js`.
         if let Some(release) = &release {
             _ = gloo::utils::window().add_event_listener_with_callback("pagehide", release);
         }
-        // A steal never waits, and may not have a signal.
-        let queued = AbortController::new().ok().filter(|_| !steal);
+        // The others never wait, and may not have a signal.
+        let queued = AbortController::new().ok().filter(|_| how == LockRequest::Queue);
         let (option, value) = match &queued {
             Some(controller) => ("signal", controller.signal().into()),
-            None => ("steal", JsValue::from(steal)),
+            None if how == LockRequest::Try => ("ifAvailable", JsValue::TRUE),
+            None => ("steal", JsValue::from(how == LockRequest::Steal)),
         };
         let options = Object::new();
         _ = Reflect::set(&options, &option.into(), &value);
-        let granted = Closure::<dyn FnMut() -> Promise>::new({
-            let sink = sink.clone();
-            move || {
-                sink.send(Input::Lock(ticket, LockEvent::Granted));
+        let granted = Closure::<dyn FnMut(JsValue) -> Promise>::new({
+            let tell = tell.clone();
+            move |lock: JsValue| {
+                tell(if lock.is_null() { LockEvent::Lost } else { LockEvent::Granted });
                 released.clone()
             }
         });
         let ended =
             manager().and_then(|manager| manager.request(name, &options, &granted.into_js_value()));
-        let sink = sink.clone();
         spawn_local(async move {
             if let Err(thrown) = async { JsFuture::from(ended?).await }.await {
                 let event = match error_name(&thrown) {
                     name if name == "AbortError" => LockEvent::Lost,
                     name => LockEvent::Failed(name),
                 };
-                sink.send(Input::Lock(ticket, event));
+                tell(event);
             }
         });
         Self { queued, release }

@@ -10,6 +10,7 @@ use crate::model::Millis;
 pub(super) struct Context {
     pub me: TabId,
     pub protocol: u32,
+    pub has_channel: bool,
     pub clock: Clock,
     pub rng: fastrand::Rng,
     pub journal: Journal,
@@ -26,6 +27,7 @@ impl Context {
         Self {
             me: setup.id,
             protocol: setup.protocol,
+            has_channel: setup.capabilities.channel,
             clock: Clock::new(now),
             rng: fastrand::Rng::with_seed(setup.seed),
             journal: Journal::default(),

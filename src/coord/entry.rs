@@ -8,6 +8,7 @@ use super::{
     Epoch,
     clock::{FAR_OFF, LONG_AGO},
     demand::Pace,
+    sessions::Era,
 };
 use crate::{
     model::{Duration, Map, Millis},
@@ -52,6 +53,8 @@ pub struct Attempt {
     /// When it was due. The next is due one interval later, whoever leads by then.
     pub anchor: Millis,
     pub setback: Option<Setback>,
+    /// Whose credentials it went with.
+    pub era: Era,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,6 +110,10 @@ impl Record {
         self.stamp().into_iter().chain(self.reply.as_ref().and_then(|reply| reply.origin.stamp))
     }
 
+    pub fn era(&self) -> Era {
+        self.attempt.as_ref().map_or(0, |attempt| attempt.era)
+    }
+
     pub fn setback(&self) -> Option<&Setback> {
         self.attempt.as_ref()?.setback.as_ref()
     }
@@ -149,7 +156,7 @@ impl Record {
     pub fn shifted(mut self, by: Millis, now: Millis) -> Self {
         let shift =
             |time: &mut Millis, latest| *time = time.saturating_add(by).clamp(LONG_AGO, latest);
-        if let Some(Attempt { origin, anchor, setback }) = &mut self.attempt {
+        if let Some(Attempt { origin, anchor, setback, .. }) = &mut self.attempt {
             shift(&mut origin.at, now);
             shift(anchor, now);
             if let Some(setback) = setback {

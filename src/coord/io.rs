@@ -1,9 +1,12 @@
 //! Everything that goes into a tab's state machine, and everything that comes out.
 
-use super::{Capabilities, Envelope, Lifecycle, Release, TabId, Want, store};
+use super::{
+    Capabilities, Draft, Envelope, Lifecycle, Notice, Observation, RecordCommand, Release, TabId,
+    Want, store,
+};
 use crate::{
     model::{PresenceTimings, Source},
-    source::{Failure, Request, Response},
+    source::{Failure, Request, Response, Secret},
 };
 
 /// Pairs an answer with the effect that asked for it. An answer to a ticket that the tab has
@@ -37,27 +40,79 @@ pub enum Input {
     /// What the host was just found to serve.
     Deployed(Release),
     StepDown,
+    Outbox(OutboxCommand),
+    /// With a number that the answer will carry.
+    Record(u32, RecordCommand),
+    /// To the source with this id. Without a secret, the browser's cookie is tried again.
+    SignIn {
+        source: String,
+        secret: Option<Secret>,
+        user: Option<String>,
+    },
+    SignOut(String),
+    /// The user opts in to notices, or out, for all tabs.
+    EnableNotices(bool),
+    Observe(Observation),
     Message(Envelope),
     UnreadableMessage,
     UnsentMessage,
     Lock(Ticket, LockEvent),
+    ShortLock(Ticket, LockEvent),
     Stored(Ticket, Result<store::Outcome, store::Fault>),
     Fetched(Ticket, Result<Response, Failure>),
+}
+
+impl Input {
+    /// Whether a tab that is frozen takes note of it. A reply may hold a new refresh token.
+    pub(super) fn matters_asleep(&self) -> bool {
+        matches!(self, Self::Lifecycle(_) | Self::Online(_) | Self::Want(_) | Self::Fetched(..))
+    }
 }
 
 #[derive(Clone, Debug)]
 pub enum Effect {
     /// To one tab, or to all the others.
     Send(Option<TabId>, Envelope),
+    /// The lock whose holder leads.
     Lock(Ticket, LockRequest),
+    /// Another lock, by name.
+    ShortLock(Ticket, String, LockRequest),
     Store(Ticket, store::Transaction),
     Fetch(Ticket, Request),
     Abort(Ticket),
+    /// To the command with this number: an action's key, a record's body, or why storage failed it.
+    Answer(u32, Result<String, String>),
+    Tell(News),
+    /// A user's data has been forgotten, and must leave the page even if that is hidden.
+    Erase,
+}
+
+#[derive(Clone, Debug)]
+pub enum OutboxCommand {
+    /// With a number that the answer will carry.
+    Submit(u32, Box<Draft>),
+    /// Each with an action's key.
+    Retry(String),
+    Discard(String),
+    DiscardUnreadable,
+}
+
+/// What the user of this tab should hear.
+#[derive(Clone, Debug, PartialEq)]
+pub enum News {
+    /// The title of an action that this tab submitted.
+    Delivered(String),
+    /// A title and a cause.
+    Failed(String, String),
+    /// No other tab will show these.
+    Raised(Vec<Notice>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LockRequest {
     Queue,
+    /// Does not wait: a lock that another tab holds is [`LockEvent::Lost`] at once.
+    Try,
     Steal,
     /// Asks whether the lock granted to this ticket is still held.
     Confirm,

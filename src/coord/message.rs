@@ -8,13 +8,15 @@ use super::{
     demand::{Demand, Planned},
     entry::{Mark, Record},
     id::EPOCH_LIMIT,
+    mirror::Document,
     presence::{Beat, Sighting},
+    sessions::Era,
 };
 use crate::{model::decode, source::Key};
 
 /// Raise it when `Demand`, `Result` or `Fill` changes. The other messages never change, so that
 /// tabs of any two builds agree on one leader.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Envelope {
@@ -36,6 +38,10 @@ pub enum Message {
     /// Something is overdue. Carries the highest epoch that the sender has heard.
     Nudge(Epoch),
     Invalidate(Mark, Vec<String>),
+    /// The sender has written this to storage.
+    Changed(Document),
+    /// A source, the era that has ended, and the next.
+    SignedOut((String, String), Era, Era),
     /// To the leader.
     Demand(Box<Demand>),
     /// From the leader: the outcome of one request.
@@ -113,6 +119,7 @@ impl Message {
     pub fn epoch(&self) -> Option<Epoch> {
         match self {
             Self::Beat(_) | Self::Invalidate(..) | Self::Demand(_) => None,
+            Self::Changed(_) | Self::SignedOut(..) => None,
             Self::Holding(epoch) | Self::Resign(epoch, _) | Self::Nudge(epoch) => Some(*epoch),
             Self::Status(status) => Some(status.epoch),
             Self::Result(share) => Some(share.epoch),

@@ -13,10 +13,16 @@ mod id;
 mod io;
 mod journal;
 mod message;
+mod mirror;
+mod notices;
+mod outbox;
 mod persister;
 mod poller;
 mod presence;
+mod records;
 mod release;
+mod sessions;
+mod short_lock;
 pub mod store;
 mod tab;
 mod watchdog;
@@ -26,9 +32,16 @@ pub use demand::Want;
 pub use election::{Accession, Departure, Mode, Role};
 pub use entry::Stamp;
 pub use id::{Epoch, TabId};
-pub use io::{Effect, Input, LockEvent, LockRequest, Setup, Ticket};
+pub use io::{Effect, Input, LockEvent, LockRequest, News, OutboxCommand, Setup, Ticket};
 pub use journal::{Counters, Journal, Reign};
 pub use message::{Envelope, Message, PROTOCOL};
+pub use notices::{Notice, Observation};
+pub use outbox::{Draft, Item, Queue, Receipt, State};
 pub use presence::{Capabilities, Lifecycle, Liveness};
+pub use records::{RecordCommand, RecordEntry};
 pub use release::Release;
-pub use tab::{Leadership, Presence, QueryState, QuerySummary, Snapshot, Tab, TabSummary};
+pub use sessions::Standing;
+pub use tab::{
+    Hindrance, Leadership, OutboxState, Presence, QueryState, QuerySummary, SignIn, Snapshot, Tab,
+    TabSummary,
+};

@@ -8,6 +8,7 @@ use super::{
     context::Context,
     entry::{Entries, Record},
     presence::{Roster, Sighting},
+    sessions::Era,
     store::{Batch, CACHE_FORMAT, Fault, Outcome, Slot, Term, Transaction},
 };
 use crate::{
@@ -141,16 +142,16 @@ impl Persister {
                 .as_ref()
                 .is_some_and(|reply| reply.data.bytes() <= MAX_ENTRY_BYTES.min(self.max_bytes))
         };
-        let records: Vec<(Key, String)> = (keys.iter())
+        let records: Vec<(Key, Era, String)> = (keys.iter())
             .filter_map(|key| Some((key, &entries.get(key)?.record)))
             .filter(|(_, record)| fits(record))
-            .map(|(key, record)| (key.clone(), seal(cx, record)))
+            .map(|(key, record)| (key.clone(), record.era(), seal(cx, record)))
             .collect();
         let presence = (cx.now() >= self.presence_at).then(|| {
             self.presence_at = cx.now() + PRESENCE_EVERY;
             seal(cx, (cx.now(), sightings()))
         });
-        let bytes: usize = records.iter().map(|(_, text)| text.len()).sum();
+        let bytes: usize = records.iter().map(|(.., text)| text.len()).sum();
         if bytes > 0 {
             self.write_at = cx.now() + THROTTLE.max((bytes / BYTES_PER_MILLI) as Millis);
         }
@@ -160,13 +161,7 @@ impl Persister {
 
     /// Hears the answer to any transaction, since each says something of storage's health.
     pub fn answered(&mut self, cx: &mut Context, ticket: Ticket, answer: &Result<Outcome, Fault>) {
-        self.set_fault(
-            cx,
-            answer.as_ref().err().map(|fault| match fault {
-                Fault::Full => "storage is full".into(),
-                Fault::Unavailable(cause) => format!("storage is unavailable ({cause})"),
-            }),
-        );
+        self.set_fault(cx, answer.as_ref().err().map(Fault::to_string));
         self.answered_at = cx.now();
         let Some((_, keys, bytes)) = self.writing.take_if(|(writing, ..)| *writing == ticket)
         else {

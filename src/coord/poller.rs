@@ -6,6 +6,7 @@ use super::{
     context::Context,
     demand::{Job, Jobs},
     entry::{Attempt, Entries, Mark, Origin, Record, Reply, Setback},
+    sessions::{Access, Pass, Sessions},
 };
 use crate::{
     model::{Map, Millis, Source, SourceKind, sort_by},
@@ -23,6 +24,7 @@ const ASK_AGAIN: Millis = 1_000;
 pub(super) struct Flight {
     ticket: Ticket,
     source: String,
+    pass: Pass,
     anchor: Millis,
     started: Millis,
     timeout: Millis,
@@ -44,14 +46,27 @@ pub(super) struct Poller {
 
 impl Poller {
     pub fn set_jobs(&mut self, cx: &mut Context, jobs: Jobs) {
-        self.flights.retain(|key, flight| {
-            if !jobs.contains_key(key) {
-                cx.emit(Effect::Abort(flight.ticket));
-            }
-            jobs.contains_key(key)
-        });
+        self.abort(cx, |key| !jobs.contains_key(key));
         self.asked.retain(|key, _| jobs.contains_key(key));
         self.jobs = jobs;
+    }
+
+    pub fn abort(&mut self, cx: &mut Context, is_unwanted: impl Fn(&Key) -> bool) {
+        self.flights.retain(|key, flight| {
+            if is_unwanted(key) {
+                cx.emit(Effect::Abort(flight.ticket));
+            }
+            !is_unwanted(key)
+        });
+    }
+
+    /// Forgets the key's request as if it had not been made, so that it is due again.
+    pub fn repeat(&mut self, key: &Key) {
+        if let (Some(flight), Some((at, pending))) =
+            (self.flights.remove(key), self.asked.get_mut(key))
+        {
+            *pending |= flight.started - *at < ASK_AGAIN;
+        }
     }
 
     /// Whether the key is waiting for the server, or for its turn at it.
@@ -83,6 +98,7 @@ impl Poller {
         cx: &mut Context,
         entries: &Entries,
         sources: &[Source],
+        sessions: &Sessions,
     ) -> Vec<Key> {
         let mut ready: Vec<(Millis, &Key, &Job, &Record)> = Vec::new();
         for (key, job) in self.jobs.iter().filter(|(key, _)| !self.flights.contains_key(key)) {
@@ -99,6 +115,7 @@ impl Poller {
         let mut local = Vec::new();
         for (due, key, Job { want, pace }, record) in ready {
             let Some(source) = want.query.source(sources) else { continue };
+            let Access::Open(pass) = sessions.access(want.query.origin()) else { continue };
             if self.flights.values().filter(|flight| flight.source == source.id).count()
                 >= MAX_FLIGHTS_PER_SOURCE
             {
@@ -114,6 +131,7 @@ impl Poller {
             let flight = Flight {
                 ticket: cx.ticket(),
                 source: source.id.clone(),
+                pass,
                 // A timer's lateness must not add up, and a long delay must not be caught up on.
                 anchor: if cx.now() - due <= pace.interval / 10 { due } else { cx.now() },
                 started: cx.now(),
@@ -124,7 +142,7 @@ impl Poller {
             };
             match source.kind {
                 SourceKind::Tabs => local.push(key.clone()),
-                _ => cx.emit(Effect::Fetch(flight.ticket, request)),
+                _ => cx.emit(Effect::Fetch(flight.ticket, sessions.authorize(source, request))),
             }
             cx.reached(flight.started + flight.timeout);
             if let Some((_, pending)) = self.asked.get_mut(key) {
@@ -155,8 +173,9 @@ impl Poller {
         }
     }
 
-    pub fn key_of(&self, ticket: Ticket) -> Option<Key> {
-        self.flights.iter().find(|(_, flight)| flight.ticket == ticket).map(|(key, _)| key.clone())
+    pub fn flight_of(&self, ticket: Ticket) -> Option<(Key, Pass)> {
+        let (key, flight) = self.flights.iter().find(|(_, flight)| flight.ticket == ticket)?;
+        Some((key.clone(), flight.pass))
     }
 
     /// Ends the key's request, and returns what it adds to `before`.
@@ -187,7 +206,7 @@ impl Poller {
             not_before: now + pause.unwrap_or(0),
         });
         Some(Record {
-            attempt: Some(Attempt { origin, anchor: flight.anchor, setback }),
+            attempt: Some(Attempt { origin, anchor: flight.anchor, setback, era: flight.pass.era }),
             reply: decoded.ok().map(|data| Reply {
                 origin,
                 fetched_at: wall,

@@ -1,7 +1,30 @@
-//! How a source knows who is asking.
+//! How a source knows who is asking. The credentials themselves are never part of the config.
 
+use super::{Selector, keyword};
+
+keyword! {
+    pub enum Scheme {
+        /// The browser holds the credentials, and the app never sees them.
+        Cookie = "cookie",
+        Bearer = "bearer",
+        Basic = "basic",
+    }
+}
+
+/// Its addresses are absolute.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Auth {
-    /// Absolute.
+    pub scheme: Scheme,
     pub refresh_url: Option<String>,
+    /// The page where a user gets a cookie or a token.
+    pub login_url: Option<String>,
+    pub logout_url: Option<String>,
+    /// The path at the source, and the part of its reply, that name the signed-in user.
+    pub user: Option<(String, Selector)>,
+}
+
+impl Auth {
+    pub fn new(scheme: Scheme) -> Self {
+        Self { scheme, refresh_url: None, login_url: None, logout_url: None, user: None }
+    }
 }

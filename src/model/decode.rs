@@ -26,6 +26,27 @@ pub struct Misfit {
     pub cause: String,
 }
 
+/// Any JSON, with every digit and the order of its keys.
+#[derive(serde::Deserialize)]
+#[cfg_attr(all(test, not(target_arch = "wasm32")), derive(schemars::JsonSchema))]
+pub struct Verbatim(
+    #[cfg_attr(all(test, not(target_arch = "wasm32")), schemars(with = "Json"))] String,
+);
+
+impl Verbatim {
+    pub fn json(self) -> Json {
+        serde_json::from_str(&self.0).unwrap_or_default()
+    }
+
+    /// As it is written, but a text without its quotes.
+    pub fn text(self) -> String {
+        match self.json() {
+            Json::String(text) => text,
+            other => other.to_string(),
+        }
+    }
+}
+
 /// What cannot be read gives nothing. Unknown keys are ignored.
 pub fn decode_text<T: DeserializeOwned>(text: &str) -> Option<T> {
     decode(&serde_json::from_str(text).ok()?).0.ok()
@@ -225,10 +246,13 @@ impl<'de> Deserializer<'de> for &Node<'_> {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        _: &str,
+        name: &str,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        visitor.visit_newtype_struct(self)
+        match self.json.filter(|_| name == "Verbatim") {
+            Some(json) => visitor.visit_newtype_struct(StrDeserializer::new(&json.to_string())),
+            None => visitor.visit_newtype_struct(self),
+        }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {

@@ -46,7 +46,7 @@ pub use bars::{Bar, Bars};
 pub use color::*;
 pub use csv::csv;
 pub use dashboard::*;
-pub use decode::{Misfit, decode, decode_text};
+pub use decode::{Misfit, Verbatim, decode, decode_text};
 pub use duration::{Duration, Millis};
 pub use escape::{is_harmless_link, percent_decode, percent_encode};
 pub use figure::{Figure, Line};

@@ -24,7 +24,10 @@ impl World {
     fn end(&mut self, page: PageId) {
         self.pages[page].condition = Condition::Gone;
         let events = self.locks.release(|(holder, _)| holder == page);
-        self.tell(events);
+        self.tell(events, Input::Lock);
+        let short = self.short_locks.values_mut();
+        let events = short.flat_map(|lock| lock.release(|(holder, _)| holder == page)).collect();
+        self.tell(events, Input::ShortLock);
     }
 
     /// `Frozen` for a freeze, or `Closing` for a page that goes into the back/forward cache.
@@ -54,7 +57,7 @@ impl World {
         self.rng.0.shuffle(&mut turns);
         backlog.sort_by_key(|input| match input {
             Input::Message(_) => turns[0],
-            Input::Lock(..) => turns[1],
+            Input::Lock(..) | Input::ShortLock(..) => turns[1],
             _ => turns[2],
         });
         backlog.into_iter().for_each(|input| self.deliver(page, input));

@@ -22,7 +22,8 @@ impl Locks {
     ) -> Vec<(Claimant, LockEvent)> {
         let mut events = Vec::new();
         match request {
-            LockRequest::Queue => self.queue.push_back(claimant),
+            LockRequest::Try if self.holder.is_some() => events.push((claimant, LockEvent::Lost)),
+            LockRequest::Queue | LockRequest::Try => self.queue.push_back(claimant),
             LockRequest::Steal => {
                 events.extend(self.holder.take().map(|holder| (holder, LockEvent::Lost)));
                 self.queue.push_front(claimant);

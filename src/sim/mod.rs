@@ -2,7 +2,9 @@
 //!
 //! `world` plays the browser, `faults` are the things that go wrong in it, `promises` is what must
 //! hold regardless, and `scenario` makes a run of a seed. `stories` are single cases, scripted.
+//! `work`, `workday` and `work_stories` do the same for the outbox and for sign-in.
 
+mod backend;
 mod faults;
 mod locks;
 mod page;
@@ -12,4 +14,7 @@ mod server;
 mod storage;
 mod stories;
 mod tests;
+mod work;
+mod work_stories;
+mod workday;
 mod world;

@@ -2,7 +2,7 @@
 
 use crate::{
     coord::{Capabilities, Input, Lifecycle, PROTOCOL, Role, Tab, Want},
-    model::{Cadence, Millis, Selection, Source},
+    model::{Auth, Cadence, Millis, Scheme, Selection, Source},
     source::{Key, Query},
 };
 
@@ -19,6 +19,7 @@ pub struct Profile {
     /// Each version's config puts the source at this address.
     pub address: &'static str,
     pub version: &'static str,
+    pub auth: Option<Scheme>,
     pub visible: bool,
     pub paths: Vec<&'static str>,
     pub cadence: Cadence,
@@ -31,6 +32,7 @@ impl Default for Profile {
             protocol: PROTOCOL,
             address: "http://api",
             version: "1",
+            auth: None,
             visible: true,
             paths: vec!["a"],
             cadence: Cadence { background: Some(1_000), ..Cadence::every(1_000) },
@@ -40,7 +42,12 @@ impl Default for Profile {
 
 impl Profile {
     pub fn source(&self) -> Source {
-        Source::json("api", self.address)
+        let auth = |scheme| Auth {
+            refresh_url: Some(format!("{}/refresh", self.address)),
+            user: Some(("me".into(), Selection::default().select)),
+            ..Auth::new(scheme)
+        };
+        Source { auth: self.auth.map(auth), ..Source::json("api", self.address) }
     }
 
     pub fn wants(&self) -> Vec<Want> {

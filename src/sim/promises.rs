@@ -72,6 +72,7 @@ impl World {
     }
 
     pub fn check_step(&mut self, id: PageId, before: Before) {
+        self.check_privacy(id);
         let page = &self.pages[id];
         let after = stamps(page);
         let was_elected = !before.led && page.leads();
@@ -109,8 +110,12 @@ impl World {
     }
 
     pub fn check_write(&mut self, writer: Option<Term>, answer: &Result<Outcome, Fault>) {
-        let is_rightful =
-            writer.is_none() || writer == self.storage.rightful || *answer != Ok(Outcome::Written);
+        let is_taken =
+            matches!(answer, Ok(Outcome::Written | Outcome::Outbox { fenced: None, .. }));
+        let is_rightful = writer.is_none() || writer == self.storage.rightful || !is_taken;
+        self.require(!self.storage.has_leaked, || {
+            "no secrets: a token is stored outside its store".into()
+        });
         self.require(is_rightful, || format!("one writer: storage took a write from {writer:?}"));
     }
 
@@ -164,7 +169,10 @@ impl World {
         let log = &self.server.log;
         for (index, request) in log.iter().enumerate().skip(first_request) {
             let page = &self.pages[request.page];
+            // Credentials pass between tabs through storage alone.
+            let cannot_share = page.profile.auth.is_some() && !page.profile.capabilities.storage;
             let is_on_its_own = page.tab.leadership().mode == Mode::Solo
+                || cannot_share
                 || leaders.iter().any(|leader| {
                     (leader.profile.protocol, leader.profile.address)
                         != (page.profile.protocol, page.profile.address)

@@ -17,14 +17,22 @@ use crate::{
 const MAX_TABS: usize = 50;
 const TRACE_LINES: usize = 120;
 /// Longer than a stalled transaction, a backoff and a tab's expiry, which may follow each other.
-const RECOVERY_LIMIT: Millis = 150_000;
+pub const RECOVERY_LIMIT: Millis = 150_000;
 const STEADY_FOR: Millis = 6_000;
-const LOOK_EVERY: Millis = 250;
+pub const LOOK_EVERY: Millis = 250;
 
-/// Runs a seed. A failure runs it again, to say what led up to it.
+/// Every seed makes a run in which people only look. An even one also makes a workday.
 pub fn run(seed: u64, sabotage: Option<Sabotage>) -> Result<(), String> {
-    let Some(broken) = play(seed, sabotage, None).promises.broken else { return Ok(()) };
-    let trace = play(seed, sabotage, Some(Vec::new())).trace.unwrap_or_default();
+    run_as(false, seed, sabotage)?;
+    if seed.is_multiple_of(2) { run_as(true, seed, sabotage) } else { Ok(()) }
+}
+
+/// A failure runs the seed again, to say what led up to it.
+fn run_as(is_workday: bool, seed: u64, sabotage: Option<Sabotage>) -> Result<(), String> {
+    let Some(broken) = play(is_workday, seed, sabotage, None).promises.broken else {
+        return Ok(());
+    };
+    let trace = play(is_workday, seed, sabotage, Some(Vec::new())).trace.unwrap_or_default();
     let end =
         trace.iter().position(|line| line.contains("BROKEN")).map_or(trace.len(), |at| at + 1);
     let (earlier, latest) = trace[..end].split_at(end.saturating_sub(TRACE_LINES));
@@ -36,31 +44,38 @@ pub fn run(seed: u64, sabotage: Option<Sabotage>) -> Result<(), String> {
     ))
 }
 
-fn play(seed: u64, sabotage: Option<Sabotage>, trace: Option<Vec<String>>) -> World {
+fn play(
+    is_workday: bool,
+    seed: u64,
+    sabotage: Option<Sabotage>,
+    trace: Option<Vec<String>>,
+) -> World {
     let mut world = World::default();
     (world.rng, world.sabotage, world.trace) =
         (Rng(fastrand::Rng::with_seed(seed)), sabotage, trace);
     world.encodes = world.one_in(20);
     let most = if world.one_in(50) { MAX_TABS } else { 6 };
     let tabs = world.rng.0.usize(most / 3..=most);
-    if world.one_in(4) {
-        world.fair_weather(tabs)
+    if is_workday {
+        world.workday(tabs);
+    } else if world.one_in(4) {
+        world.fair_weather(tabs);
     } else {
-        world.storm(tabs)
+        world.storm(tabs);
     }
     world
 }
 
 impl World {
-    fn one_in(&mut self, odds: u32) -> bool {
+    pub fn one_in(&mut self, odds: u32) -> bool {
         self.rng.0.u32(..odds) == 0
     }
 
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.rng.0.usize(..choices.len())].clone()
     }
 
-    fn pages_in(&self, conditions: &[Condition]) -> Vec<PageId> {
+    pub fn pages_in(&self, conditions: &[Condition]) -> Vec<PageId> {
         (0..self.pages.len())
             .filter(|page| conditions.contains(&self.pages[*page].condition))
             .collect()
@@ -154,6 +169,7 @@ impl World {
             protocol,
             address,
             version,
+            auth: self.auth,
             visible: self.rng.0.bool(),
             paths: self.any_paths(),
             cadence: Cadence { background, ..Cadence::every(refresh) },
@@ -164,7 +180,8 @@ impl World {
         self.pick(&[&["a"][..], &["a"], &["a", "b"], &["c"], &[]]).to_vec()
     }
 
-    fn storm(&mut self, tabs: usize) {
+    /// Returns what the browser can do.
+    pub fn storm(&mut self, tabs: usize) -> Capabilities {
         let browser = Capabilities {
             locks: !self.one_in(3),
             channel: !self.one_in(20),
@@ -180,6 +197,7 @@ impl World {
             let pause = self.pick(&[0, 3, 30, 300, 1_000, 3_000]);
             let pause = self.rng.0.i64(pause..=pause * 2);
             self.run_for(pause);
+            self.strike_work();
             let has_room =
                 self.pages_in(&[Condition::Running, Condition::Hung, Condition::Suspended]).len()
                     < MAX_TABS;
@@ -196,7 +214,9 @@ impl World {
         self.note(|| "the faults stop; tabs that are hung or frozen stay so".into());
         (self.unreliable, self.storage.health, self.server.mood) =
             (false, Health::Good, Mood::Good);
+        self.backend.is_lossy = false;
         self.await_steadiness();
+        browser
     }
 
     fn strike_tab(&mut self, page: PageId) {
@@ -234,10 +254,7 @@ impl World {
                     Mood::Down,
                 ])
             }
-            4 => {
-                self.note(|| "site data is cleared".into());
-                self.storage.clear();
-            }
+            4 => self.clear_site_data(),
             5 => self.sleep(length),
             6 => self.set_clock(length),
             _ => self.set_clock(-length),
@@ -252,6 +269,7 @@ impl World {
     fn await_steadiness(&mut self) {
         let (calm_since, mut steady_since) = (self.time, self.time);
         while self.time - steady_since < STEADY_FOR && self.promises.broken.is_none() {
+            self.sign_in_where_asked();
             let first_request = self.server.log.len();
             self.run_for(LOOK_EVERY);
             if let Err(cause) = self.steadiness(first_request) {

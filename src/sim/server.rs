@@ -23,6 +23,7 @@ pub struct Logged {
     pub page: PageId,
     pub ticket: Ticket,
     pub url: String,
+    pub user: Option<&'static str>,
     pub at: Millis,
     pub answered_at: Millis,
     pub is_open: bool,
@@ -40,7 +41,9 @@ impl Server {
     /// The answer to the latest request.
     pub fn answer(&self) -> Result<Response, Failure> {
         match self.mood {
-            Mood::Good | Mood::Slow(_) => Ok(Response::ok((self.log.len() - 1).to_string())),
+            Mood::Good | Mood::Slow(_) => {
+                Ok(Response::ok(self.log.len().saturating_sub(1).to_string()))
+            }
             Mood::Failing => Ok(Response { status: 500, ..Response::default() }),
             Mood::Limiting(pause) => Ok(Response {
                 status: 429,

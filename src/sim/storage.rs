@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::page::PageId;
+use super::{backend::SECRET, page::PageId};
 use crate::{
     coord::{
         Ticket,
@@ -37,6 +37,7 @@ pub struct Storage {
     pub queue: VecDeque<Pending>,
     /// Who was last given an epoch, kept apart from the slots as the check on them.
     pub rightful: Option<Term>,
+    pub has_leaked: bool,
 }
 
 impl Storage {
@@ -57,6 +58,7 @@ impl Storage {
         match (&transaction, self.health) {
             (_, Health::Failing) => return Err(Fault::Unavailable("UnknownError".into())),
             (Transaction::Write(_), Health::Full) => return Err(Fault::Full),
+            (_, Health::Full) if transaction.must_reach_disk() => return Err(Fault::Full),
             (Transaction::Write(batch), _) if !fenced => {
                 let Term { epoch, holder } = batch.term;
                 found[0] =
@@ -72,7 +74,10 @@ impl Storage {
         let (writes, outcome) = transaction.decide(found, wall);
         for write in writes {
             match write {
-                Write::Put(slot, text) => _ = self.slots.insert(slot, text),
+                Write::Put(slot, text) => {
+                    self.has_leaked |= slot != Slot::Sessions && text.contains(SECRET);
+                    self.slots.insert(slot, text);
+                }
                 Write::Delete(slot) => _ = self.slots.remove(&slot),
                 Write::ClearCache => self.slots.retain(|slot, _| !matches!(slot, Slot::Cache(_))),
             }

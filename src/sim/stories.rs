@@ -13,10 +13,10 @@ use crate::{
     model::{Cadence, Millis},
 };
 
-const MINUTE: Millis = 60_000;
+pub const MINUTE: Millis = 60_000;
 
 /// Tab 0 leads.
-fn with_tabs(count: usize, profile: Profile) -> World {
+pub fn with_tabs(count: usize, profile: Profile) -> World {
     let mut world = World::default();
     for _ in 0..count {
         world.open(profile.clone());
@@ -27,7 +27,7 @@ fn with_tabs(count: usize, profile: Profile) -> World {
     world
 }
 
-fn in_each_mode(story: impl Fn(Profile)) {
+pub fn in_each_mode(story: impl Fn(Profile)) {
     for locks in [true, false] {
         story(Profile {
             capabilities: Capabilities { locks, ..ALL_CAPABILITIES },

@@ -48,3 +48,13 @@ fn without_the_watchdog_a_hung_leader_is_never_replaced() {
 fn without_the_release_on_freeze_the_schedule_breaks() {
     assert_caught(Sabotage::ReleaseOnFreeze, "never none");
 }
+
+#[test]
+fn without_durable_storage_an_action_is_lost() {
+    assert_caught(Sabotage::Durability, "no write is lost");
+}
+
+#[test]
+fn without_its_lock_a_refresh_token_is_used_twice() {
+    assert_caught(Sabotage::ShortLocks, "one refresh");
+}

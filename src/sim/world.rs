@@ -3,18 +3,21 @@
 use std::collections::BTreeMap;
 
 use super::{
+    backend::{Backend, SECRET, status},
     locks::Locks,
     page::{Condition, Page, PageId, Profile},
     promises::Promises,
     server::{Logged, Mood, Server},
     storage::{Health, Pending, STALL_LIMIT, Storage},
+    work::Asked,
 };
 use crate::{
     coord::{
-        Effect, Envelope, Input, LockEvent, LockRequest, Now, Release, Setup, Tab, TabId, Ticket,
-        store::{Fault, Transaction},
+        Effect, Envelope, Input, LockEvent, LockRequest, News, Now, Release, Setup, Tab, TabId,
+        Ticket,
+        store::{Fault, Slot, Transaction},
     },
-    model::{Millis, PresenceTimings},
+    model::{Millis, PresenceTimings, Scheme},
     source::Request,
 };
 
@@ -29,6 +32,10 @@ pub enum Sabotage {
     Fencing,
     Watchdog,
     ReleaseOnFreeze,
+    /// Storage says that it has an action, and has not.
+    Durability,
+    /// Every tab that asks for a short lock gets it.
+    ShortLocks,
 }
 
 enum Event {
@@ -45,8 +52,15 @@ pub struct World {
     pub wall_offset: Millis,
     pub pages: Vec<Page>,
     pub locks: Locks,
+    pub short_locks: BTreeMap<String, Locks>,
     pub storage: Storage,
     pub server: Server,
+    pub backend: Backend,
+    /// People act, and sign in if the source asks for that.
+    pub is_workday: bool,
+    pub auth: Option<Scheme>,
+    pub asked: Vec<Asked>,
+    pub news: Vec<(PageId, News)>,
     /// Messages are delayed, dropped and repeated.
     pub unreliable: bool,
     pub messages_posted: usize,
@@ -194,8 +208,21 @@ impl World {
                     (page, ticket),
                     if is_defanged { LockRequest::Queue } else { request },
                 );
-                self.tell(events);
+                self.tell(events, Input::Lock);
             }
+            Effect::ShortLock(ticket, name, request) => {
+                let own = (self.sabotage == Some(Sabotage::ShortLocks)).then_some(page);
+                let lock = self.short_locks.entry(format!("{name} {own:?}")).or_default();
+                let events = lock.request((page, ticket), request);
+                self.tell(events, Input::ShortLock);
+            }
+            Effect::Answer(number, answer) => {
+                if let Some(asked) = self.asked.get_mut(number as usize) {
+                    asked.answer.get_or_insert(answer);
+                }
+            }
+            Effect::Tell(news) => self.news.push((page, news)),
+            Effect::Erase => {}
             Effect::Store(ticket, transaction) => {
                 self.storage.queue.push_back(Pending {
                     page,
@@ -215,11 +242,15 @@ impl World {
     }
 
     /// The lock manager's answers reach a page in order, though not in step with its messages.
-    pub fn tell(&mut self, events: Vec<((PageId, Ticket), LockEvent)>) {
+    pub fn tell(
+        &mut self,
+        events: Vec<((PageId, Ticket), LockEvent)>,
+        input: fn(Ticket, LockEvent) -> Input,
+    ) {
         for ((page, ticket), event) in events {
             self.schedule(
                 if self.unreliable { 40 } else { 4 },
-                Event::Input(page, Input::Lock(ticket, event)),
+                Event::Input(page, input(ticket, event)),
             );
         }
     }
@@ -230,6 +261,9 @@ impl World {
         }
         self.messages_posted += 1;
         self.check_addressee(from, to);
+        let has_leaked =
+            self.pages[from].profile.auth.is_some() && envelope.encode().contains(SECRET);
+        self.require(!has_leaked, || format!("no secrets: tab {from} posts a token"));
         let input = match self.encodes {
             true => Envelope::decode(&envelope.encode()).expect("a tab's own message is readable"),
             false => Input::Message(envelope),
@@ -252,18 +286,32 @@ impl World {
         }
     }
 
-    fn fetch(&mut self, page: PageId, ticket: Ticket, Request { url, .. }: Request) {
+    fn fetch(&mut self, page: PageId, ticket: Ticket, request: Request) {
         let latency = if let Mood::Slow(latency) = self.server.mood {
             latency
         } else {
             self.rng.0.i64(5..40)
         };
         let (at, answered_at) = (self.time, self.time + latency);
-        let request =
-            Logged { page, ticket, url, at, answered_at, is_open: true, delivered: false };
+        if let Some(answer) = self.serve(page, &request, answered_at) {
+            return self.schedule(latency, Event::Input(page, Input::Fetched(ticket, answer)));
+        }
+        let user = self.backend.user_of(&request, at);
+        let request = Logged {
+            page,
+            ticket,
+            url: request.url,
+            user,
+            at,
+            answered_at,
+            is_open: true,
+            delivered: false,
+        };
         self.check_request(&request);
         self.server.log.push(request);
-        self.schedule(latency, Event::Input(page, Input::Fetched(ticket, self.server.answer())));
+        let is_refused = user.is_none() && self.pages[page].profile.auth.is_some();
+        let answer = if is_refused { Ok(status(401)) } else { self.server.answer() };
+        self.schedule(latency, Event::Input(page, Input::Fetched(ticket, answer)));
     }
 
     fn schedule_storage(&mut self) {
@@ -281,13 +329,19 @@ impl World {
             return;
         };
         let Page { condition, profile, .. } = &self.pages[page];
-        let answer = match (condition, &transaction) {
+        let needs_no_page =
+            transaction.only_reads() || matches!(transaction, Transaction::Vacate(_));
+        let answer = match (condition, needs_no_page) {
             _ if !profile.capabilities.storage => Err(Fault::Unavailable("SecurityError".into())),
-            (Condition::Running, _) | (_, Transaction::Read(_) | Transaction::Vacate(_)) => {
-                let writer = if let Transaction::Write(batch) = &transaction {
-                    Some(batch.term)
-                } else {
-                    None
+            (Condition::Running, _) | (_, true) => {
+                let writer = match &transaction {
+                    Transaction::Write(batch) => Some(batch.term),
+                    Transaction::Outbox(term, edits)
+                        if edits.iter().any(|edit| edit.is_couriers()) =>
+                    {
+                        *term
+                    }
+                    _ => None,
                 };
                 let answer = self.storage.run(
                     transaction,
@@ -295,6 +349,9 @@ impl World {
                     self.sabotage != Some(Sabotage::Fencing),
                 );
                 self.check_write(writer, &answer);
+                if self.sabotage == Some(Sabotage::Durability) {
+                    self.storage.slots.remove(&Slot::Outbox);
+                }
                 answer
             }
             (Condition::Hung, _) if self.time - begun < STALL_LIMIT => {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::MAX_REPLY_BYTES;
+use super::{MAX_REPLY_BYTES, REDIRECTED};
 use crate::model::{Duration, Millis};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,7 @@ pub enum Failure {
     Blank,
     NotJson(String),
     NotPrometheus,
+    SignedOut,
     /// The server's own words.
     Refused(String),
 }
@@ -52,6 +53,9 @@ impl fmt::Display for Failure {
             Self::TooLarge => {
                 write!(f, "The reply is larger than the limit of {} MB.", MAX_REPLY_BYTES >> 20)
             }
+            Self::Status(REDIRECTED) => f.write_str(
+                "The server redirected the request, perhaps to a login page, and may not have acted on it.",
+            ),
             Self::Status(status) => {
                 let meaning = match status {
                     401 | 403 => "refused access",
@@ -71,6 +75,7 @@ impl fmt::Display for Failure {
             Self::NotPrometheus => {
                 f.write_str("The reply is not one of Prometheus's. Check the source's url.")
             }
+            Self::SignedOut => f.write_str("Paused until you sign in."),
             Self::Refused(message) => f.write_str(message),
         }
     }

@@ -1,19 +1,20 @@
 //! Requests and responses as plain data.
 
-use crate::model::{Duration, Millis, Source, keyword, parse_instant, percent_encode};
+use crate::model::{Duration, Method, Millis, Source, parse_instant, percent_encode};
 
 pub const MAX_REPLY_BYTES: usize = 32 << 20;
+/// A browser hides the status of a redirect that it does not follow.
+pub const REDIRECTED: u16 = 0;
+pub const UNAUTHORIZED: u16 = 401;
 /// A server that asks for a longer pause gets this one, so that no typo silences a wall.
 const MAX_RETRY_AFTER: Millis = 3_600_000;
 
-keyword! {
-    pub enum Method {
-        Get = "GET",
-        Post = "POST",
-        Put = "PUT",
-        Patch = "PATCH",
-        Delete = "DELETE",
-    }
+/// When the browser adds its cookies to a request.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cookies {
+    Never,
+    SameOrigin,
+    Always,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,11 +23,21 @@ pub struct Request {
     pub url: String,
     pub headers: Vec<(String, String)>,
     pub body: Option<String>,
+    pub cookies: Cookies,
+    /// If not, a redirect is a reply with the status [`REDIRECTED`].
+    pub follows_redirects: bool,
 }
 
 impl Request {
     pub fn get(url: String) -> Self {
-        Self { method: Method::Get, url, headers: Vec::new(), body: None }
+        Self {
+            method: Method::Get,
+            url,
+            headers: Vec::new(),
+            body: None,
+            cookies: Cookies::SameOrigin,
+            follows_redirects: true,
+        }
     }
 
     /// A GET of `path` at the source, with the source's headers.

@@ -1,6 +1,9 @@
 //! From a query to a request, and from a reply to a frame.
 
+pub mod alertmanager;
+mod auth;
 mod data;
+mod errand;
 mod failure;
 mod http;
 pub mod json;
@@ -9,8 +12,11 @@ pub mod prometheus;
 mod query;
 pub mod variables;
 
+pub use crate::model::Method;
+pub use auth::Secret;
 pub use data::{Data, Expected, Occasion, Poll, Shape};
+pub use errand::{Attempt, Errand, Step, Verdict};
 pub use failure::Failure;
-pub use http::{MAX_REPLY_BYTES, Method, Request, Response};
+pub use http::{Cookies, MAX_REPLY_BYTES, REDIRECTED, Request, Response, UNAUTHORIZED};
 pub use plan::{Plan, Reading};
 pub use query::{Key, Query};

@@ -23,6 +23,11 @@ impl Key {
         let ends_segment = |rest: &str| rest.is_empty() || rest.starts_with(['/', '?', '&', ' ']);
         prefix.is_empty() || self.0.strip_prefix(prefix).is_some_and(ends_segment)
     }
+
+    /// Whether it is a key of the source with this id and address.
+    pub fn is_of(&self, (id, address): &(String, String)) -> bool {
+        self.has_prefix(id) && self.0.rsplit_once(' ').is_some_and(|(_, own)| own == address)
+    }
 }
 
 impl fmt::Display for Key {
@@ -72,9 +77,11 @@ impl Query {
 
     /// The source to ask. Another tab's query can name only one that this tab has as well.
     pub fn source<'a>(&self, sources: &'a [Source]) -> Option<&'a Source> {
-        sources
-            .iter()
-            .find(|source| source.id == self.origin.0 && Self::origin_of(source) == self.origin)
+        Self::source_at(&self.origin, sources)
+    }
+
+    pub fn source_at<'a>(origin: &(String, String), sources: &'a [Source]) -> Option<&'a Source> {
+        sources.iter().find(|source| source.id == origin.0 && Self::origin_of(source) == *origin)
     }
 
     pub fn ask(&self) -> Option<&Ask> {

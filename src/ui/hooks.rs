@@ -1,9 +1,13 @@
 //! How components read the tab's state. All of them need a [`LeaderElection`](super::LeaderElection) above.
 
-use yew::prelude::*;
+use std::rc::Rc;
+
+use yew::{platform::pinned::oneshot, prelude::*};
 
 use super::service::Service;
-use crate::coord::{Input, Leadership, Presence, QueryState, Tab, Want};
+use crate::coord::{
+    Input, Leadership, OutboxState, Presence, QueryState, RecordCommand, RecordEntry, Tab, Want,
+};
 
 #[hook]
 pub(super) fn use_service() -> Service {
@@ -57,6 +61,36 @@ pub fn use_leadership() -> Leadership {
 #[hook]
 pub fn use_presence() -> Presence {
     use_tab(Vec::new(), Tab::presence)
+}
+
+/// The actions of all tabs that have yet to be delivered, and the latest that were.
+#[hook]
+pub fn use_outbox() -> OutboxState {
+    use_tab(Vec::new(), Tab::outbox)
+}
+
+/// What users have saved in this browser. Nothing, until storage has answered.
+#[hook]
+pub fn use_records() -> Option<Rc<Vec<RecordEntry>>> {
+    use_tab(Vec::new(), Tab::records)
+}
+
+/// Loads, saves and deletes what [`use_records`] lists.
+#[hook]
+pub fn use_record_store() -> RecordStore {
+    RecordStore(use_service())
+}
+
+#[derive(Clone, PartialEq)]
+pub struct RecordStore(Service);
+
+impl RecordStore {
+    /// Ends after the commit, with the body if one was asked for, or with a sentence for the user.
+    pub async fn run(&self, command: RecordCommand) -> Result<String, String> {
+        let (done, answer) = oneshot::channel();
+        self.0.record(command, move |result| _ = done.send(result));
+        answer.await.unwrap_or_else(|_| Err("This tab stopped before storage answered.".into()))
+    }
 }
 
 /// The latest result of a query, polled by whichever tab leads for as long as this component lives.

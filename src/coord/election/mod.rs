@@ -241,7 +241,7 @@ impl Election {
     }
 
     pub fn stored(&mut self, cx: &mut Context, ticket: Ticket, answer: &Result<Outcome, Fault>) {
-        if let Ok(Outcome::Fenced(epoch)) = answer {
+        if let Ok(Outcome::Fenced(epoch) | Outcome::Outbox { fenced: Some(epoch), .. }) = answer {
             cx.journal.counters.refused_writes += 1;
             cx.log(format!("a write is refused: storage is at epoch {epoch}"));
             if let Some(office) = &mut self.office {

@@ -8,6 +8,7 @@ use crate::{
         demand::{self, Demand, Jobs, Planned, Wants},
         entry,
         message::{Fill, Share, Status},
+        sessions::Access,
     },
     model::{Map, Millis},
     source::{Key, Query},
@@ -75,6 +76,8 @@ impl Tab {
                 let (epoch, accession) = (office.epoch, office.accession);
                 if leading.is_none() {
                     self.note_succession(self.cx.me, accession);
+                    self.outbox.mirror.doubt();
+                    self.sessions.mirror.doubt();
                 }
                 let leading = self.leading.get_or_insert_with(|| Leading::new(now));
                 (leading.epoch, leading.status_owed, leading.status_sent_at) =
@@ -85,6 +88,7 @@ impl Tab {
                 self.following = Following::new(now).remembering(&mut self.following);
                 self.queries.poller.set_jobs(&mut self.cx, Jobs::default());
                 self.persister.stop_writing();
+                self.sessions.forget_refusals();
                 self.heart.beat_soon(&mut self.cx);
             }
             _ => {}
@@ -129,9 +133,10 @@ impl Tab {
         let wanted = followers.chain([(&queries.wants, is_visible)]);
         let wanted = wanted
             .flat_map(|(wants, visible)| wants.iter().map(move |(key, want)| (key, want, visible)));
-        let jobs = demand::union(
-            wanted.filter(|(_, want, _)| want.query.source(&queries.sources).is_some()),
-        );
+        let jobs = demand::union(wanted.filter(|(_, want, _)| {
+            want.query.source(&queries.sources).is_some()
+                && self.sessions.access(want.query.origin()) != Access::Paused
+        }));
         leading.status_owed |= jobs != queries.poller.jobs;
         self.queries.poller.set_jobs(&mut self.cx, jobs);
     }
@@ -192,6 +197,9 @@ impl Tab {
     pub(super) fn hear_nudge(&mut self) {
         if let Some(leading) = &mut self.leading {
             leading.nudged = true;
+            // What is overdue may be something that this tab has not heard of.
+            self.outbox.mirror.doubt();
+            self.sessions.mirror.doubt();
         }
     }
 

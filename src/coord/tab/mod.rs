@@ -1,20 +1,30 @@
 //! The state machine itself: it routes each input to the parts, then lets each do what is due.
 
+mod accounts;
+mod actions;
 mod follow;
 mod lead;
 mod queries;
 mod view;
 
-pub use view::{Leadership, Presence, QueryState, QuerySummary, Snapshot, TabSummary};
+pub use view::{
+    Hindrance, Leadership, OutboxState, Presence, QueryState, QuerySummary, SignIn, Snapshot,
+    TabSummary,
+};
 
 use super::{
-    Departure, Effect, Envelope, Input, Lifecycle, Message, Now, Setup, Ticket,
+    Departure, Effect, Envelope, Input, Lifecycle, Message, Mode, Now, Setup, Ticket, Want,
     context::Context,
     demand::{self, Jobs},
     election::Election,
+    mirror::Document,
+    notices::{Notices, ledger},
+    outbox::{Courier, Outbox},
     persister::Persister,
     presence::{Heart, Roster},
+    records::Records,
     release::Releases,
+    sessions::Sessions,
     store::{Fault, Outcome, Slot, Transaction},
 };
 use crate::model::Millis;
@@ -33,6 +43,11 @@ pub struct Tab {
     election: Election,
     queries: Queries,
     persister: Persister,
+    sessions: Sessions,
+    outbox: Outbox,
+    courier: Courier,
+    notices: Notices,
+    records: Records,
     /// Set exactly while the election gives this tab an office.
     leading: Option<Leading>,
     following: Following,
@@ -47,6 +62,11 @@ impl Tab {
             roster: Roster::new(setup.timings),
             releases: Releases::new(setup.release),
             election: Election::new(setup.capabilities),
+            sessions: Sessions::new(&setup.sources),
+            outbox: Outbox::default(),
+            courier: Courier::default(),
+            notices: Notices::default(),
+            records: Records::default(),
             queries: Queries::new(setup.sources),
             persister: Persister::default(),
             leading: None,
@@ -54,6 +74,7 @@ impl Tab {
             online: true,
             cx,
         };
+        tab.want(Vec::new());
         tab.join();
         tab.handle(now, Input::Timer);
         tab
@@ -63,9 +84,7 @@ impl Tab {
         let overslept = self.cx.clock.advance(now, self.cx.deadline);
         self.cx.deadline = Millis::MAX;
         // A frozen tab can still be handed messages. An answer would pass for progress.
-        if !self.is_running()
-            && !matches!(input, Input::Lifecycle(_) | Input::Online(_) | Input::Want(_))
-        {
+        if !self.is_running() && !input.matters_asleep() {
             return;
         }
         if let Some(overslept) = overslept {
@@ -101,16 +120,22 @@ impl Tab {
             Input::Online(online) => {
                 if !std::mem::replace(&mut self.online, online) && online {
                     self.revalidate();
+                    self.hurry_outbox();
                 }
             }
-            Input::Want(wants) => {
-                self.queries.wants = demand::by_key(wants);
-                self.demand_changed();
+            Input::Want(wants) => self.want(wants),
+            Input::Invalidate(prefixes) => self.invalidate_everywhere(prefixes),
+            Input::Outbox(command) => self.command_outbox(command),
+            Input::Record(id, command) => self.records.command(&mut self.cx, id, command),
+            Input::SignIn { source, secret, user } => {
+                self.sessions.sign_in(&mut self.cx, &source, secret, user)
             }
-            Input::Invalidate(prefixes) => {
-                let mark = self.cx.rng.u32(..);
-                self.cx.broadcast(Message::Invalidate(mark, prefixes.clone()));
-                self.invalidate(mark, prefixes);
+            Input::SignOut(source) => self.sessions.sign_out(&mut self.cx, &source),
+            Input::EnableNotices(enabled) => {
+                self.notices.mirror.edit(ledger::Edit::Enable(enabled))
+            }
+            Input::Observe(observation) => {
+                self.notices.mirror.edit(ledger::Edit::Observe(observation))
             }
             Input::Deployed(release) => self.hear_release(&release),
             Input::StepDown => self.election.step_down(&mut self.cx, Departure::SteppedDown),
@@ -119,12 +144,24 @@ impl Tab {
             Input::UnsentMessage => self.cx.journal.counters.unsent_messages += 1,
             Input::Lock(ticket, event) => self.election.lock_event(&mut self.cx, ticket, event),
             Input::Stored(ticket, answer) => self.stored(ticket, answer),
+            Input::ShortLock(ticket, event) => {
+                self.courier.lock_event(&mut self.cx, ticket, &event);
+                self.sessions.lock_event(&mut self.cx, ticket, &event);
+            }
+            Input::Fetched(ticket, outcome) if self.courier.awaits(ticket) => {
+                self.action_answered(ticket, outcome)
+            }
             Input::Fetched(ticket, outcome) => {
-                if let Some(key) = self.queries.poller.key_of(ticket) {
-                    self.finish(&key, outcome);
-                }
+                self.sessions.fetched(&mut self.cx, ticket, &outcome);
+                self.poll_answered(ticket, outcome);
             }
         }
+    }
+
+    fn want(&mut self, mut wants: Vec<Want>) {
+        wants.extend(self.sessions.accounts.iter().filter_map(|account| account.identity.clone()));
+        self.queries.wants = demand::by_key(wants);
+        self.demand_changed();
     }
 
     fn advance(&mut self) {
@@ -135,11 +172,20 @@ impl Tab {
             || roster.rank(me, lifecycle, |tab, _| Some(tab) != leader) as Millis * BID_STAGGER;
         self.election.advance(&mut self.cx, turn);
         self.match_role();
+        self.sessions.has_locks = self.election.mode == Mode::Locks;
+        self.follow_sessions();
         if self.leading.is_some() {
             self.lead()
         } else {
             self.follow()
         }
+        self.work_outbox();
+        let roster = &self.roster;
+        self.notices.advance(&mut self.cx, || {
+            !lifecycle.is_visible()
+                && roster.listed().any(|(_, peer)| peer.beat.lifecycle.is_visible())
+        });
+        self.records.advance(&mut self.cx);
         self.heart.advance(&mut self.cx);
         self.persister.watch_for_block(&mut self.cx);
         self.queries.forget_unused(&mut self.cx, self.following.plan());
@@ -166,12 +212,19 @@ impl Tab {
             self.election.leave(&mut self.cx, departure);
             self.match_role();
             self.queries.poller.set_jobs(&mut self.cx, Jobs::default());
+            self.courier.resign(&mut self.cx);
+            self.sessions.interrupt(&mut self.cx);
+            self.outbox.mirror.interrupt();
+            self.notices.mirror.interrupt();
+            self.records.interrupt(&mut self.cx);
             self.cx.awaited.clear();
         }
         self.heart.set_lifecycle(&mut self.cx, lifecycle);
         if !before.is_running() && lifecycle.is_running() {
             // What it remembers of other tabs is from before its sleep.
             self.roster.forget_all();
+            self.distrust_memory();
+            self.outbox.forgive(&self.cx);
             self.following = Following::new(self.cx.now());
             self.join();
         }
@@ -186,6 +239,9 @@ impl Tab {
     fn recover_from_stall(&mut self, overslept: Millis) {
         self.roster.forgive(&self.cx, overslept);
         self.queries.poller.forgive(overslept);
+        self.courier.forgive(overslept);
+        self.outbox.forgive(&self.cx);
+        self.sessions.forgive(overslept);
         self.election.overslept(&mut self.cx);
         self.following.forgive(self.cx.now());
         self.cx.awaited.iter_mut().for_each(|(_, since)| *since += overslept);
@@ -229,6 +285,13 @@ impl Tab {
                 self.hear_nudge();
             }
             Message::Invalidate(mark, prefixes) => self.invalidate(mark, prefixes),
+            Message::Changed(Document::Outbox) => self.outbox.mirror.doubt(),
+            Message::Changed(Document::Sessions) => self.sessions.mirror.doubt(),
+            Message::Changed(Document::Notices) => self.notices.mirror.doubt(),
+            Message::Changed(Document::Records) => self.records.mirror.doubt(),
+            Message::SignedOut(source, ended, next) => {
+                self.sessions.end_era(&mut self.cx, &source, ended, next)
+            }
             Message::Demand(demand) => self.hear_demand(from, *demand),
             Message::Result(share) => self.hear_result(from, *share, shift),
             Message::Fill(fill) => self.hear_fill(from, *fill, shift),
@@ -242,11 +305,16 @@ impl Tab {
         self.cx.awaited.remove(place);
         self.persister.answered(&mut self.cx, ticket, &answer);
         self.election.stored(&mut self.cx, ticket, &answer);
+        self.sessions.stored(&mut self.cx, ticket, &answer);
+        self.outbox_stored(ticket, &answer);
+        self.notices.stored(&mut self.cx, ticket, &answer);
+        self.records.stored(&mut self.cx, ticket, &answer);
         let Ok(Outcome::Read(found)) = answer else { return };
         for (slot, text) in found {
             match (slot, text) {
                 (Slot::Cache(key), text) => {
                     let record = text.and_then(|text| Persister::record_from(&self.cx, &text));
+                    let record = record.filter(|record| self.sessions.admits(&key, record.era()));
                     if self.queries.restore(&key, record) {
                         self.share_restored(key);
                     }

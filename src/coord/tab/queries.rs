@@ -123,7 +123,11 @@ impl Tab {
     /// Runs this tab's jobs, whether they are everyone's or its own.
     pub(super) fn poll(&mut self) {
         let Queries { wants, entries, poller, to_revalidate, .. } = &mut self.queries;
-        self.persister.read(&mut self.cx, entries, wants.keys().chain(poller.jobs.keys()));
+        let sessions = &self.sessions;
+        let keys = wants.keys().chain(poller.jobs.keys());
+        // What is cached for a source with a sign-in cannot be judged until that is known.
+        let keys = keys.filter(|key| sessions.is_read() || sessions.account_for(key).is_none());
+        self.persister.read(&mut self.cx, entries, keys);
         for (key, stale_time) in to_revalidate.drain(..) {
             if let Some(entry) = entries.get(&key) {
                 poller.revalidate(self.cx.now(), &key, &entry.record, stale_time);
@@ -134,7 +138,7 @@ impl Tab {
         }
         while self.election.may_poll(&mut self.cx) {
             let Queries { entries, poller, sources, .. } = &mut self.queries;
-            let local = poller.start_due(&mut self.cx, entries, sources);
+            let local = poller.start_due(&mut self.cx, entries, sources, &self.sessions);
             if local.is_empty() {
                 break;
             }

@@ -6,8 +6,11 @@ use serde::Serialize;
 
 use super::{Tab, queries::fresh_until};
 use crate::{
-    coord::{Counters, Epoch, Journal, Lifecycle, Liveness, Mode, Role, Stamp, TabId},
-    model::{Cadence, Millis},
+    coord::{
+        Counters, Epoch, Item, Journal, Lifecycle, Liveness, Mode, Queue, RecordEntry, Role, Stamp,
+        Standing, TabId, sessions::Access,
+    },
+    model::{Auth, Cadence, Millis},
     source::{Data, Failure, Key},
 };
 
@@ -110,11 +113,53 @@ pub struct Snapshot {
     counters: Counters,
 }
 
-/// Dashboards only read, so nothing is ever waiting to be sent.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct OutboxCounts {
-    pending: u32,
-    failed: u32,
+    pending: usize,
+    failed: usize,
+}
+
+/// The actions of all tabs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OutboxState {
+    pub queue: Rc<Queue>,
+    /// A newer build keeps the outbox, so this tab cannot show it.
+    pub is_newer: bool,
+    /// One for each item of the queue.
+    hindrances: Vec<Option<Hindrance>>,
+}
+
+/// What keeps an action back, apart from its own state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hindrance {
+    SignIn,
+    /// It was asked for under another sign-in, and is not sent under this one.
+    OtherUser,
+}
+
+impl OutboxState {
+    pub fn items(&self) -> impl Iterator<Item = (&Item, Option<Hindrance>)> {
+        let items = self.queue.items.iter().zip(self.hindrances.iter().copied());
+        items.filter(|(item, _)| !item.is_sequel)
+    }
+
+    /// How many will be sent without more ado, and how many wait for a person to decide.
+    pub fn counts(&self) -> (usize, usize) {
+        let stuck = self.items().filter(|(item, hindrance)| {
+            item.needs_user() || *hindrance == Some(Hindrance::OtherUser)
+        });
+        let stuck = stuck.count();
+        (self.items().count() - stuck, stuck)
+    }
+}
+
+/// The sign-in of one source.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SignIn {
+    pub source: String,
+    pub auth: Auth,
+    pub standing: Standing,
+    pub user: Option<String>,
 }
 
 impl Tab {
@@ -159,9 +204,16 @@ impl Tab {
     }
 
     pub fn query(&self, key: &Key, cadence: Cadence) -> QueryState {
-        let Some(record) = self.queries.record(key) else { return QueryState::default() };
+        let account = self.sessions.account_for(key);
+        let is_paused = account
+            .is_some_and(|account| self.sessions.access(&account.session.source) == Access::Paused);
+        let paused = is_paused.then_some(Failure::SignedOut);
+        let is_confirmed = account.is_none_or(|account| account.unconfirmed.is_none());
+        let Some(record) = self.queries.record(key).filter(|_| is_confirmed) else {
+            return QueryState { failure: paused, ..QueryState::default() };
+        };
         let reply = record.reply.as_ref().filter(|reply| reply.data.is_whole());
-        let failure = record.setback().map(|setback| setback.failure.clone());
+        let failure = paused.or_else(|| record.setback().map(|setback| setback.failure.clone()));
         let is_old = self.cx.now() > fresh_until(record, cadence);
         QueryState {
             data: reply.map(|reply| reply.data.clone()),
@@ -192,17 +244,56 @@ impl Tab {
         summaries.collect()
     }
 
+    pub fn outbox(&self) -> OutboxState {
+        let hindrance = |Item { draft, owner, .. }: &Item| match self.sessions.access(&draft.source)
+        {
+            Access::Paused => Some(Hindrance::SignIn),
+            Access::Open(_) if !self.sessions.is_current(&draft.source, owner.as_ref()) => {
+                Some(Hindrance::OtherUser)
+            }
+            _ => None,
+        };
+        let queue = self.outbox.queue.clone();
+        OutboxState {
+            hindrances: queue.items.iter().map(hindrance).collect(),
+            is_newer: self.outbox.is_newer,
+            queue,
+        }
+    }
+
+    /// Empty until storage has been read, so that nobody is asked to sign in who already is.
+    pub fn sign_ins(&self) -> Vec<SignIn> {
+        let accounts = self.sessions.accounts.iter().filter(|_| self.sessions.is_read());
+        let sign_ins = accounts.map(|account| SignIn {
+            source: account.source.id.clone(),
+            auth: account.auth.clone(),
+            standing: account.standing(),
+            user: account.session.user.clone(),
+        });
+        sign_ins.collect()
+    }
+
+    /// Nothing until storage has answered.
+    pub fn records(&self) -> Option<Rc<Vec<RecordEntry>>> {
+        self.records.list.clone()
+    }
+
+    pub fn notices_are_enabled(&self) -> bool {
+        self.notices.are_enabled()
+    }
+
     pub fn journal(&self) -> &Journal {
         &self.cx.journal
     }
 
     pub fn snapshot(&self) -> Snapshot {
+        let (pending, failed) = self.outbox().counts();
         Snapshot {
             leadership: self.leadership(),
             presence: self.presence(),
             generation: self.heart.beat.generation,
             storage: self.persister.fault.clone().unwrap_or_else(|| "ok".into()),
-            outbox: OutboxCounts::default(),
+            outbox: OutboxCounts { pending, failed },
             counters: self.cx.journal.counters,
         }
     }

@@ -96,6 +96,9 @@ impl Tab {
             self.cx.journal.counters.refused_results += 1;
             return;
         }
+        if !self.admits(&share.key, &share.record) {
+            return;
+        }
         let entry = entry::touch(&mut self.queries.entries, &share.key, self.cx.now());
         let has_missed_one = share.after.is_some() && share.after > entry.record.stamp();
         if self.take_from_leader(&share.key, share.record, shift) {
@@ -113,6 +116,9 @@ impl Tab {
             return;
         }
         for (key, record) in fill.records {
+            if !self.admits(&key, &record) {
+                continue;
+            }
             entry::touch(&mut self.queries.entries, &key, self.cx.now()).has_hole = false;
             self.take_from_leader(&key, record, shift);
         }

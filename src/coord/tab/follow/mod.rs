@@ -9,6 +9,7 @@ use crate::{
         clock::LONG_AGO,
         demand::{self, Demand, Pace, Planned, Want},
         message::Status,
+        sessions::Access,
         watchdog::{Alarm, STAGGER, Watchdog},
     },
     model::{Map, Millis},
@@ -115,7 +116,12 @@ impl Tab {
             _ if self.election.mode == Mode::Solo => {
                 self.following.watchdog.reassure(self.cx.now())
             }
-            Some(Alarm::Nudge) => self.cx.broadcast(Message::Nudge(self.election.epoch)),
+            Some(Alarm::Nudge) => {
+                self.cx.broadcast(Message::Nudge(self.election.epoch));
+                // It may be this tab that has missed a message.
+                self.outbox.mirror.doubt();
+                self.sessions.mirror.doubt();
+            }
             Some(Alarm::TakeOver) => self.election.take_over(&mut self.cx, Accession::Stall),
             None => {}
         }
@@ -140,8 +146,10 @@ impl Tab {
                     && heard.status.serves.contains(want.query.origin())
             })
         };
+        let is_polled = |want: &Want| self.sessions.access(want.query.origin()) != Access::Paused;
+        let polled = queries.wants.iter().filter(|(_, want)| is_polled(want));
         let (served, mut own): (Vec<_>, Vec<_>) =
-            queries.wants.iter().partition(|(_, want)| !is_solo && can_be_served(want));
+            polled.partition(|(_, want)| !is_solo && can_be_served(want));
         own.retain(|_| visible || !is_solo);
         let (mut late, mut still_neglected) = (Map::default(), Vec::new());
         let mut first_due = None::<Millis>;
@@ -186,7 +194,7 @@ impl Tab {
             self.queries.record(&planned.key).map_or(LONG_AGO, |record| record.due(planned.pace))
         };
         let readable = heard.status.plan.iter().filter(|_| heard.protocol == self.cx.protocol);
-        readable.map(due).chain(own_due).min()
+        readable.map(due).chain(own_due).chain(self.next_action_due()).min()
     }
 
     fn send_demand_if_due(&mut self) {

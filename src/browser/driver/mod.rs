@@ -1,5 +1,7 @@
 //! Connects one tab's state machine to the browser.
 
+mod clients;
+
 use std::{
     cell::{Cell, RefCell},
     rc::{Rc, Weak},
@@ -17,11 +19,13 @@ use super::{
 use crate::{
     coord::{
         Capabilities, Effect, Input, LockEvent, LockRequest, PROTOCOL, Release, Setup, Tab, TabId,
-        Ticket, Want,
+        Ticket,
     },
     model::{Map, PresenceTimings, Source},
     source::{MAX_REPLY_BYTES, Request},
 };
+use clients::Clients;
+pub use clients::Subscription;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
@@ -44,11 +48,6 @@ impl Sink {
     }
 }
 
-struct Subscriber {
-    wants: Vec<Want>,
-    notify: Rc<dyn Fn(&Tab)>,
-}
-
 pub struct Driver {
     tab: RefCell<Tab>,
     id: TabId,
@@ -58,20 +57,12 @@ pub struct Driver {
     alarm: Alarm,
     channel: RefCell<Option<Channel>>,
     database: Rc<Database>,
-    lock: Cell<Option<locks::Hold>>,
+    locks: RefCell<Map<Ticket, locks::Hold>>,
     requests: RefCell<Map<Ticket, AbortController>>,
-    subscribers: RefCell<Map<u64, Subscriber>>,
-    last_subscriber: Cell<u64>,
-    wants_changed: Cell<bool>,
+    clients: Clients,
     is_running: Cell<bool>,
     is_visible: Cell<bool>,
     _listeners: Vec<EventListener>,
-}
-
-/// Keeps its queries polled, and its callback called, until it is dropped.
-pub struct Subscription {
-    driver: Weak<Driver>,
-    id: u64,
 }
 
 impl Driver {
@@ -106,11 +97,9 @@ impl Driver {
                 channel: channel.into(),
                 database: Database::new(&name),
                 name,
-                lock: Cell::default(),
+                locks: RefCell::default(),
                 requests: RefCell::default(),
-                subscribers: RefCell::default(),
-                last_subscriber: Cell::default(),
-                wants_changed: Cell::default(),
+                clients: Clients::default(),
                 is_running: true.into(),
                 is_visible: lifecycle.is_visible().into(),
                 _listeners: lifecycle::watch(&sink),
@@ -135,8 +124,11 @@ impl Driver {
         }
         let now = now();
         self.tab.borrow_mut().handle(now, input);
+        // Nobody sees a hidden tab, so it does not draw. Becoming visible is an input as well.
+        let mut draws = self.is_visible.get();
         // The borrow ends before each effect, since one may send an input of its own.
         while let Some(effect) = { self.tab.borrow_mut().next_effect() } {
+            draws |= matches!(effect, Effect::Erase);
             self.carry_out(effect);
         }
         match self.read(Tab::sleep_for) {
@@ -144,36 +136,7 @@ impl Driver {
             Some(delay) => self.alarm.ring_within(delay, now.monotonic),
             None => {}
         }
-        // Nobody sees a hidden tab, so it does not draw. Becoming visible is an input as well.
-        if self.is_visible.get() {
-            let callbacks: Vec<_> =
-                self.subscribers.borrow().values().map(|each| each.notify.clone()).collect();
-            self.read(|tab| callbacks.iter().for_each(|notify| notify(tab)));
-        }
-    }
-
-    /// `notify` is called after every input while the tab is visible, and must send none itself.
-    pub fn subscribe(&self, wants: Vec<Want>, notify: impl Fn(&Tab) + 'static) -> Subscription {
-        let id = self.last_subscriber.get() + 1;
-        self.last_subscriber.set(id);
-        self.announce_soon(&wants);
-        self.subscribers.borrow_mut().insert(id, Subscriber { wants, notify: Rc::new(notify) });
-        Subscription { driver: self.sink.0.clone(), id }
-    }
-
-    /// The panels of one render make one demand.
-    fn announce_soon(&self, changed: &[Want]) {
-        if changed.is_empty() || self.wants_changed.replace(true) {
-            return;
-        }
-        let driver = self.sink.0.clone();
-        spawn_local(async move {
-            let Some(driver) = driver.upgrade() else { return };
-            driver.wants_changed.set(false);
-            let wants =
-                driver.subscribers.borrow().values().flat_map(|each| each.wants.clone()).collect();
-            driver.send(Input::Want(wants));
-        });
+        self.read(|tab| self.clients.notify(tab, draws));
     }
 
     fn carry_out(&self, effect: Effect) {
@@ -185,7 +148,12 @@ impl Driver {
                     self.sink.send(Input::UnsentMessage);
                 }
             }
-            Effect::Lock(ticket, request) => self.use_lock(ticket, request),
+            Effect::Lock(ticket, request) => {
+                self.use_lock(ticket, self.name.clone(), request, Input::Lock)
+            }
+            Effect::ShortLock(ticket, name, request) => {
+                self.use_lock(ticket, format!("{}:{name}", self.name), request, Input::ShortLock)
+            }
             Effect::Store(ticket, transaction) => {
                 let database = self.database.clone();
                 self.await_input(
@@ -198,6 +166,9 @@ impl Driver {
                     controller.abort();
                 }
             }
+            Effect::Answer(id, answer) => self.clients.answer(id, answer),
+            Effect::Tell(news) => self.clients.tell(&news),
+            Effect::Erase => {}
         }
     }
 
@@ -206,18 +177,24 @@ impl Driver {
         spawn_local(async move { sink.send(input.await) });
     }
 
-    fn use_lock(&self, ticket: Ticket, request: LockRequest) {
+    fn use_lock(
+        &self,
+        ticket: Ticket,
+        name: String,
+        request: LockRequest,
+        input: fn(Ticket, LockEvent) -> Input,
+    ) {
         match request {
-            LockRequest::Queue | LockRequest::Steal => {
-                let steal = request == LockRequest::Steal;
-                self.lock.set(Some(locks::Hold::request(&self.name, steal, ticket, &self.sink)));
+            LockRequest::Queue | LockRequest::Try | LockRequest::Steal => {
+                let sink = self.sink.clone();
+                let tell = Rc::new(move |event| sink.send(input(ticket, event)));
+                self.locks.borrow_mut().insert(ticket, locks::Hold::request(&name, request, tell));
             }
-            LockRequest::Release => self.lock.set(None),
+            LockRequest::Release => _ = self.locks.borrow_mut().remove(&ticket),
             LockRequest::Confirm => {
-                let is_held =
-                    locks::is_held_here(self.name.clone(), format!("{}:{}", self.name, self.id));
+                let is_held = locks::is_held_here(name, format!("{}:{}", self.name, self.id));
                 self.await_input(async move {
-                    Input::Lock(
+                    input(
                         ticket,
                         match is_held.await {
                             Ok(true) => LockEvent::Confirmed,
@@ -279,14 +256,6 @@ impl Driver {
 impl Drop for Driver {
     fn drop(&mut self) {
         self.send(Input::Lifecycle(crate::coord::Lifecycle::Closing));
-    }
-}
-
-impl Drop for Subscription {
-    fn drop(&mut self) {
-        let Some(driver) = self.driver.upgrade() else { return };
-        let gone = driver.subscribers.borrow_mut().remove(&self.id);
-        driver.announce_soon(&gone.map(|gone| gone.wants).unwrap_or_default());
     }
 }
 

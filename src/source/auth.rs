@@ -1,0 +1,134 @@
+//! Credentials, and the requests that use, renew and end them.
+
+use std::fmt;
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::{Cookies, Method, Request, Response, http::form};
+use crate::model::{Scheme, Selector, Source};
+
+/// What a user typed for one source, or what a refresh gave in its place.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Secret {
+    authorization: String,
+    refresh_token: Option<String>,
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Secret")
+    }
+}
+
+impl Secret {
+    /// Nothing, if a header cannot hold `token`.
+    pub fn bearer(token: &str, refresh_token: &str) -> Option<Self> {
+        let token = token.trim();
+        let token = token.strip_prefix("Bearer ").unwrap_or(token);
+        (!token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic())).then(|| Self {
+            authorization: format!("Bearer {token}"),
+            refresh_token: Some(refresh_token.trim().to_owned()).filter(|token| !token.is_empty()),
+        })
+    }
+
+    /// Nothing, if `user` has a colon, where the server would split it.
+    pub fn basic(user: &str, password: &str) -> Option<Self> {
+        let authorization = format!("Basic {}", STANDARD.encode(format!("{user}:{password}")));
+        (!user.contains(':')).then_some(Self { authorization, refresh_token: None })
+    }
+}
+
+impl Request {
+    /// Adds the credentials of `source`. The caller vouches that the request goes there.
+    pub fn authorized(mut self, source: &Source, secret: Option<&Secret>) -> Self {
+        self.cookies = match source.auth.as_ref().map(|auth| auth.scheme) {
+            Some(Scheme::Cookie) => Cookies::Always,
+            // Or the browser would answer a 401 with a password prompt of its own.
+            Some(Scheme::Basic) => Cookies::Never,
+            Some(Scheme::Bearer) | None => Cookies::SameOrigin,
+        };
+        let header = |secret: &Secret| ("Authorization".into(), secret.authorization.clone());
+        self.headers.extend(secret.map(header));
+        self
+    }
+
+    pub fn refresh(source: &Source, secret: Option<&Secret>) -> Option<Self> {
+        let request = Self::post_to(source.auth.as_ref()?.refresh_url.as_ref()?);
+        let Some(token) = secret.and_then(|secret| secret.refresh_token.clone()) else {
+            return Some(request.authorized(source, secret));
+        };
+        let body = form(&[("grant_type", "refresh_token".into()), ("refresh_token", token)]);
+        Some(request.sending(Method::Post, "application/x-www-form-urlencoded", body))
+    }
+
+    pub fn logout(source: &Source, secret: Option<&Secret>) -> Option<Self> {
+        Some(Self::post_to(source.auth.as_ref()?.logout_url.as_ref()?).authorized(source, secret))
+    }
+
+    /// A redirect could carry a token in the body to another host.
+    fn post_to(url: &str) -> Self {
+        Self { method: Method::Post, follows_redirects: false, ..Self::get(url.into()) }
+    }
+}
+
+impl Response {
+    /// Reads an OAuth 2 token reply. A server that does not rotate leaves out the refresh token.
+    pub fn tokens(&self, old: Option<&Secret>) -> Option<Secret> {
+        let json: Json = serde_json::from_str(&self.body).ok()?;
+        let refresh_token =
+            json["refresh_token"].as_str().or_else(|| old?.refresh_token.as_deref());
+        Secret::bearer(json["access_token"].as_str()?, refresh_token.unwrap_or_default())
+    }
+
+    /// The user that a successful reply names, if it names one.
+    pub fn user(&self, selector: &Selector) -> Option<String> {
+        let json: Json = serde_json::from_str(&self.body).ok()?;
+        match selector.path().query(&json).first()? {
+            Json::String(name) if !name.is_empty() => Some(name.clone()),
+            Json::Number(id) => Some(id.to_string()),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn header(secret: Option<Secret>) -> Option<String> {
+        secret.map(|secret| secret.authorization)
+    }
+
+    #[test]
+    fn only_what_a_header_can_hold_is_a_token() {
+        assert_eq!(header(Secret::bearer(" Bearer a.b\n", "")), Some("Bearer a.b".into()));
+        for token in ["", "a\r\nCookie: b", "naïve", "two words"] {
+            assert_eq!(Secret::bearer(token, ""), None, "{token}");
+        }
+    }
+
+    #[test]
+    fn a_password_may_be_any_text() {
+        assert_eq!(header(Secret::basic("test", "123£")), Some("Basic dGVzdDoxMjPCow==".into()));
+        assert_eq!(Secret::basic("a:b", "c"), None);
+    }
+
+    #[test]
+    fn a_refresh_token_is_kept_unless_the_reply_has_another() {
+        let renewed =
+            |body: &str| Response::ok(body.into()).tokens(Secret::bearer("a", "r").as_ref());
+        assert_eq!(renewed(r#"{"access_token":"b"}"#), Secret::bearer("b", "r"));
+        assert_eq!(
+            renewed(r#"{"access_token":"b","refresh_token":"s"}"#),
+            Secret::bearer("b", "s")
+        );
+        assert_eq!(renewed("<html>"), None);
+    }
+
+    #[test]
+    fn a_secret_is_not_printed() {
+        assert_eq!(format!("{:?}", Secret::bearer("a", "r").unwrap()), "Secret");
+    }
+}
