@@ -24,16 +24,18 @@ export function searchPath(...packages) {
  * once the path `ready` answers.
  *
  * - `names`: what Debian calls the program, then what its makers do.
- * - `files`: objects to write into the folder as JSON, which is also YAML.
- * - `flags`: a function of `{ address, folder }`.
+ * - `files`: objects to write into the folder as JSON, which is also YAML; or functions of
+ *   `{ address, folder }` that return text.
+ * - `flags`: a function of the same.
  */
 export async function startProgram({ names, files = {}, flags, ready }) {
   const program = find(names);
   const folder = await mkdtemp(join(tmpdir(), `lookout-${names[0]}-`));
-  for (const [name, content] of Object.entries(files)) {
-    await writeFile(join(folder, name), JSON.stringify(content));
-  }
   const address = `127.0.0.1:${await freePort()}`;
+  for (const [name, content] of Object.entries(files)) {
+    const text = typeof content === "function" ? content({ address, folder }) : JSON.stringify(content);
+    await writeFile(join(folder, name), text);
+  }
   const url = `http://${address}`;
   const child = spawn(program, flags({ address, folder }), { stdio: ["ignore", "ignore", "pipe"] });
   const ended = once(child, "close");

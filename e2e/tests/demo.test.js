@@ -26,8 +26,8 @@ async function untilAllFresh(tab, landmark) {
 
 test("in the demo all panels are live, and more tabs bring no more traffic", async (t) => {
   const browser = await browserFor(t);
-  const address = await startDemo(t);
-  let front = await browser.openTab(address);
+  const { url } = await startDemo(t);
+  let front = await browser.openTab(url);
   await untilAllFresh(front, "rate");
   const alone = await settledRate(front);
 

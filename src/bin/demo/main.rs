@@ -1,4 +1,4 @@
-//! The demo server: the build, this machine's figures, and how often they are asked for.
+//! The demo server: the build, this machine's figures, one action, and a way to Prometheus.
 
 #[cfg(not(target_arch = "wasm32"))]
 mod server;

@@ -1,23 +1,39 @@
 //! Listens on loopback, and answers each request on a thread of its own.
 
+mod config;
 mod files;
+mod idempotency;
 mod machine;
+mod monitoring;
 mod options;
+mod program;
+mod proxy;
 mod rate;
 mod reply;
 mod routes;
+mod stress;
 
 use std::{
     env,
     error::Error,
-    io,
+    io::{self, Read},
     net::{Ipv4Addr, TcpListener},
     process::ExitCode,
     thread,
 };
 
-use options::{Options, USAGE};
+use monitoring::Monitoring;
+use options::{Options, Prometheus, USAGE};
+use proxy::{Upstream, Upstreams};
+use reply::Reply;
 use routes::Routes;
+use signal_hook::{
+    consts::{SIGHUP, SIGINT, SIGTERM},
+    iterator::Signals,
+};
+use ureq::http::Request;
+
+const MAX_REQUEST_BYTES: u64 = 1 << 20;
 
 pub fn main() -> ExitCode {
     if env::args().any(|argument| argument == "--help") {
@@ -40,16 +56,50 @@ fn serve() -> Result<(), Box<dyn Error + Send + Sync>> {
     let listener = listen(options.port)?;
     let address = listener.local_addr()?;
     let server = tiny_http::Server::from_listener(listener, None)?;
-    let routes = &Routes::new(options);
-    println!("Lookout is at http://{address}/");
 
+    // Caught before any child starts, so that whichever way the demo ends, they end too.
+    let mut signals = Signals::new([SIGHUP, SIGINT, SIGTERM])?;
+    let (_monitoring, upstreams) = match &options.prometheus {
+        Some(Prometheus::Local) => Monitoring::start(address).map(|(it, at)| (Some(it), at))?,
+        Some(Prometheus::At(url)) => {
+            (None, Upstreams { prometheus: Some(Upstream::new(url)), alertmanager: None })
+        }
+        None => (None, Upstreams::default()),
+    };
+    let routes = Routes::new(options, upstreams);
+    thread::spawn(move || answer_all(&server, &routes));
+    println!("Lookout is at http://{address}/");
+    signals.forever().next();
+    Ok(())
+}
+
+fn answer_all(server: &tiny_http::Server, routes: &Routes) {
     thread::scope(|scope| {
-        for request in server.incoming_requests() {
-            // Sending fails when a tab closes in mid-request, and then nobody is left to tell.
-            scope.spawn(move || routes.answer(request.method(), request.url()).send(request).ok());
+        for mut incoming in server.incoming_requests() {
+            scope.spawn(move || {
+                let reply = match read(&mut incoming) {
+                    Ok(request) => routes.answer(&request),
+                    Err(cause) => Reply::error(400, &cause.to_string()),
+                };
+                // Sending fails when a tab closes in mid-request, and then nobody is left to tell.
+                reply.send(incoming).ok();
+            });
         }
     });
-    Ok(())
+}
+
+fn read(incoming: &mut tiny_http::Request) -> Result<Request<Vec<u8>>, Box<dyn Error>> {
+    let mut request = Request::builder().method(incoming.method().as_str()).uri(incoming.url());
+    for header in incoming.headers() {
+        request = request.header(header.field.as_str().as_str(), header.value.as_str());
+    }
+    let mut body = Vec::new();
+    if incoming.as_reader().take(MAX_REQUEST_BYTES).read_to_end(&mut body)? as u64
+        == MAX_REQUEST_BYTES
+    {
+        return Err("The request is too large".into());
+    }
+    Ok(request.body(body)?)
 }
 
 /// Takes a free port if the wanted one is in use.

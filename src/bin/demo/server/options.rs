@@ -2,31 +2,45 @@
 
 use std::path::PathBuf;
 
+use ureq::http::Uri;
+
 pub const USAGE: &str = "\
 Usage: demo [options]
 
-  --port N       8080 by default; a free port if that one is taken, or for 0
-  --root FOLDER  The build to serve: dist by default
-  --config FILE  Serve this as dashboard.json, read anew at each request";
+  --port N          8080 by default; a free port if that one is taken, or for 0
+  --root FOLDER     The build to serve: dist by default
+  --config FILE     Serve this as dashboard.json, read anew at each request
+  --prometheus      Start Prometheus, node exporter and Alertmanager on loopback, and serve
+                    their APIs under /prometheus and /alertmanager
+  --prometheus URL  Serve the API of your own Prometheus under /prometheus";
 
 #[derive(Debug, PartialEq)]
 pub struct Options {
     pub port: u16,
     pub root: PathBuf,
     pub config: Option<PathBuf>,
+    pub prometheus: Option<Prometheus>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Prometheus {
+    Local,
+    At(String),
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { port: 8080, root: "dist".into(), config: None }
+        Self { port: 8080, root: "dist".into(), config: None, prometheus: None }
     }
 }
 
 impl Options {
-    pub fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Self, String> {
+    pub fn parse(arguments: impl Iterator<Item = String>) -> Result<Self, String> {
+        let mut arguments = arguments.peekable();
         let mut options = Self::default();
         while let Some(name) = arguments.next() {
-            let value = arguments.next().ok_or_else(|| format!("{name} needs a value"));
+            let value = arguments.next_if(|next| !next.starts_with("--"));
+            let value = value.ok_or_else(|| format!("{name} needs a value"));
             match name.as_str() {
                 "--port" => {
                     options.port =
@@ -34,6 +48,9 @@ impl Options {
                 }
                 "--root" => options.root = value?.into(),
                 "--config" => options.config = Some(value?.into()),
+                "--prometheus" => {
+                    options.prometheus = Some(value.map_or(Ok(Prometheus::Local), Prometheus::at)?)
+                }
                 _ => return Err(format!("unknown option {name}")),
             }
         }
@@ -55,6 +72,18 @@ impl Options {
     }
 }
 
+impl Prometheus {
+    fn at(url: String) -> Result<Self, String> {
+        let is_base =
+            |uri: Uri| matches!(uri.scheme_str(), Some("http" | "https")) && uri.query().is_none();
+        if url.parse().is_ok_and(is_base) {
+            Ok(Self::At(url))
+        } else {
+            Err("--prometheus needs a URL such as http://localhost:9090, or none".into())
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -68,8 +97,24 @@ mod tests {
         assert_eq!(parse(""), Ok(Options::default()));
         assert_eq!(
             parse("--config mine.json --port 0 --root site"),
-            Ok(Options { port: 0, root: "site".into(), config: Some("mine.json".into()) })
+            Ok(Options {
+                port: 0,
+                root: "site".into(),
+                config: Some("mine.json".into()),
+                prometheus: None
+            })
         );
+    }
+
+    #[test]
+    fn the_url_of_prometheus_is_optional() {
+        let prometheus = |line| parse(line).map(|options| options.prometheus);
+        assert_eq!(prometheus("--prometheus --port 0"), Ok(Some(Prometheus::Local)));
+        assert_eq!(
+            prometheus("--prometheus https://metrics.test/prom --port 0"),
+            Ok(Some(Prometheus::At("https://metrics.test/prom".into())))
+        );
+        assert!(prometheus("--prometheus localhost:9090").is_err());
     }
 
     #[test]

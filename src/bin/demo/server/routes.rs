@@ -7,47 +7,76 @@ use std::{
 };
 
 use serde_json::json;
-use tiny_http::Method;
+use ureq::http::{Method, Request};
 
 use super::{
+    config::demo_config,
     files,
+    idempotency::Ledger,
     machine::{self, Processes, Storage, Vitals},
     options::Options,
+    proxy::Upstreams,
     rate::RequestRate,
-    reply::{JSON, Reply, Reuse},
+    reply::{HTML, JSON, Reply, Reuse},
+    stress::Stress,
 };
 
-const DEMO_CONFIG: &str = include_str!("../dashboard.json");
+const RUNBOOK: &str = include_str!("../monitoring/runbook.html");
 
 pub struct Routes {
     options: Options,
+    upstreams: Upstreams,
     rate: Mutex<RequestRate>,
     vitals: Mutex<Vitals>,
     processes: Mutex<Processes>,
     storage: Mutex<Storage>,
+    stress: Mutex<Stress>,
+    ledger: Mutex<Ledger>,
 }
 
 impl Routes {
-    pub fn new(options: Options) -> Self {
+    pub fn new(options: Options, upstreams: Upstreams) -> Self {
         Self {
             options,
+            upstreams,
             rate: Mutex::default(),
             vitals: machine::vitals().into(),
             processes: machine::processes().into(),
             storage: machine::storage().into(),
+            stress: Mutex::default(),
+            ledger: Mutex::default(),
         }
     }
 
-    pub fn answer(&self, method: &Method, url: &str) -> Reply {
-        if !matches!(method, Method::Get | Method::Head) {
-            return Reply::error(501, "Only GET and HEAD are served");
+    pub fn answer(&self, request: &Request<Vec<u8>>) -> Reply {
+        if let Some(reply) = self.upstreams.answer(request) {
+            return reply;
         }
-        let path = url.split_once('?').map_or(url, |(path, _query)| path);
+        match (request.method(), request.uri().path()) {
+            (&Method::GET | &Method::HEAD, path) => self.read(path),
+            (&Method::POST, "/api/stress") => self.stress(request),
+            _ => Reply::error(405, "This address can only be read"),
+        }
+    }
+
+    fn read(&self, path: &str) -> Reply {
         match path.strip_prefix("/api/") {
             Some(name) => self.data(name),
             None if path == "/dashboard.json" => self.config(),
+            None if path == "/runbook" => Reply::ok(HTML, Reuse::AfterAsking, RUNBOOK),
             None => files::serve(&self.options.root, path),
         }
+    }
+
+    fn stress(&self, request: &Request<Vec<u8>>) -> Reply {
+        let Some(Ok(key)) = request.headers().get("Idempotency-Key").map(|key| key.to_str()) else {
+            return Reply::error(400, "An action needs an Idempotency-Key");
+        };
+        lock(&self.ledger).once(key, || {
+            let mut stress = lock(&self.stress);
+            stress.run();
+            Reply::ok(JSON, Reuse::Never, stress.figures().to_string())
+        })
     }
 
     fn data(&self, name: &str) -> Reply {
@@ -58,13 +87,15 @@ impl Routes {
             "machine" => lock(&self.vitals).read(now),
             "processes" => lock(&self.processes).read(now),
             "disks" => lock(&self.storage).read(now),
+            "stress" => lock(&self.stress).figures(),
             _ => return Reply::not_found(),
         };
         Reply::ok(JSON, Reuse::Never, figures.to_string())
     }
 
     fn config(&self) -> Reply {
-        match self.options.config.as_ref().map_or(Ok(DEMO_CONFIG.into()), fs::read) {
+        let own = || Ok(format!("{:#}", demo_config(&self.upstreams)).into());
+        match self.options.config.as_ref().map_or_else(own, fs::read) {
             Ok(config) => Reply::ok(JSON, Reuse::AfterAsking, config),
             Err(cause) => Reply::error(500, &format!("Cannot read the config: {cause}")),
         }
@@ -78,16 +109,26 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 
 #[cfg(test)]
 mod tests {
-    use std::{env, process, time::Duration};
+    use std::time::Duration;
 
     use serde_json::Value;
     use serde_json_path::JsonPath;
+    use ureq::http::request::Builder;
 
     use super::*;
 
+    fn routes(options: Options) -> Routes {
+        Routes::new(options, Upstreams::default())
+    }
+
+    fn send(routes: &Routes, request: Builder) -> Reply {
+        routes.answer(&request.body(Vec::new()).unwrap())
+    }
+
     fn get_json(routes: &Routes, url: &str) -> Value {
-        let reply = routes.answer(&Method::Get, url);
-        assert_eq!((reply.status, reply.media_type), (200, JSON), "{url}");
+        let reply = send(routes, Request::get(url));
+        assert_eq!(reply.status, 200, "{url}");
+        assert_eq!(reply.headers["Content-Type"], JSON, "{url}");
         serde_json::from_slice(&reply.body).unwrap()
     }
 
@@ -97,9 +138,9 @@ mod tests {
 
     #[test]
     fn every_query_of_the_demo_finds_its_figure() {
-        let routes = Routes::new(Options::default());
+        let routes = routes(Options::default());
         let config = get_json(&routes, "/dashboard.json");
-        let queries = select("$..[?@.source == 'api']", &config);
+        let queries = select("$..[?@.source == 'api' && @.select]", &config);
         assert!(!queries.is_empty());
         for query in queries {
             let reply = get_json(&routes, &format!("/api/{}", query["path"].as_str().unwrap()));
@@ -109,25 +150,37 @@ mod tests {
 
     #[test]
     fn only_data_requests_count_as_traffic() {
-        let routes = Routes::new(Options::default());
+        let routes = routes(Options::default());
         let rate = || lock(&routes.rate).per_second(Instant::now() + Duration::from_secs(1));
-        routes.answer(&Method::Get, "/");
-        routes.answer(&Method::Get, "/dashboard.json");
-        assert_eq!(routes.answer(&Method::Post, "/api/traffic").status, 501);
+        send(&routes, Request::get("/"));
+        send(&routes, Request::get("/dashboard.json"));
+        assert_eq!(send(&routes, Request::post("/api/traffic")).status, 405);
         assert_eq!(rate(), 0.0);
         get_json(&routes, "/api/traffic?with=query");
         assert!(rate() > 0.0);
     }
 
     #[test]
+    fn the_action_has_one_effect_for_each_key_and_none_without() {
+        let routes = routes(Options::default());
+        let action = || Request::post("/api/stress");
+        assert_eq!(send(&routes, action()).status, 400);
+        for key in ["a", "b", "a"] {
+            assert_eq!(send(&routes, action().header("Idempotency-Key", key)).status, 200);
+        }
+        assert_eq!(get_json(&routes, "/api/stress")["runs"], 2);
+    }
+
+    #[test]
     fn a_given_config_is_read_anew_each_time() {
-        let file = env::temp_dir().join(format!("lookout-demo-{}.json", process::id()));
-        let routes = Routes::new(Options { config: Some(file.clone()), ..Options::default() });
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("mine.json");
+        let routes = routes(Options { config: Some(file.clone()), ..Options::default() });
         for title in ["first", "second"] {
             fs::write(&file, json!({ "title": title }).to_string()).unwrap();
             assert_eq!(get_json(&routes, "/dashboard.json")["title"], title);
         }
         fs::remove_file(&file).unwrap();
-        assert_eq!(routes.answer(&Method::Get, "/dashboard.json").status, 500);
+        assert_eq!(send(&routes, Request::get("/dashboard.json")).status, 500);
     }
 }
