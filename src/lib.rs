@@ -14,6 +14,8 @@ pub mod browser;
 pub mod ui;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
+mod layers;
+#[cfg(all(test, not(target_arch = "wasm32")))]
 mod sim;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod testing;

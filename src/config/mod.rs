@@ -14,6 +14,8 @@ mod source;
 mod style;
 mod transform;
 mod variable;
+#[cfg(test)]
+mod view_tests;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;

@@ -3,11 +3,15 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::model::{Cadence, Color, Duration, PanelKind, Unavailable};
+use crate::{
+    model::{Cadence, Color, Duration, PanelKind, Unavailable},
+    testing::damaged,
+};
 
 const SAMPLE: &str = include_str!("../../static/dashboard.json");
 const SCHEMA: &str = include_str!("../../static/dashboard.schema.json");
 const DEMO: &str = include_str!("../bin/demo/dashboard.json");
+const HOST: &str = include_str!("../bin/demo/monitoring/dashboard.json");
 
 fn read(text: &str) -> Result<Loaded, Problem> {
     parse(text, &|url| Ok(format!("http://host{url}")))
@@ -177,5 +181,13 @@ proptest! {
         if let Err(problem) = read(&String::from_utf8_lossy(&bytes)) {
             prop_assert!(!problem.place.is_empty(), "{problem}");
         }
+    }
+
+    #[test]
+    fn a_config_with_any_value_in_any_place_is_read_or_refused_with_a_cause(
+        config in prop_oneof![damaged(DEMO.parse().unwrap()), damaged(HOST.parse().unwrap())],
+    ) {
+        let problems = read(&config.to_string()).map_or_else(|refusal| vec![refusal], |loaded| loaded.problems);
+        prop_assert!(problems.iter().all(|problem| !problem.cause.is_empty()));
     }
 }

@@ -40,6 +40,9 @@ mod value;
 mod variable;
 mod view;
 
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod properties;
+
 pub use action::*;
 pub use auth::*;
 pub use bars::{Bar, Bars};

@@ -221,4 +221,12 @@ proptest! {
         let table = document.table(&selecting(&select)).unwrap_or_default().tables.pop().unwrap_or_default();
         prop_assert!(table.columns.iter().all(|column| column.cells.len() == table.rows()));
     }
+
+    #[test]
+    fn a_reply_that_is_cut_short_is_refused(json in any_json(), cut in any::<prop::sample::Index>()) {
+        let body = format!("[{json}]").into_bytes();
+        let start = String::from_utf8_lossy(&body[..cut.index(body.len())]);
+        let poll = Poll { wall: 0, interval: 1, track: &[] };
+        prop_assert!(Document::decode(&start, &poll).is_err());
+    }
 }

@@ -1,0 +1,33 @@
+//! A dashboard's written settings against those of the address.
+
+use super::parse_dashboard;
+use crate::model::{Params, View, Window};
+
+fn view(address: &str) -> View {
+    let written = serde_json::json!({"id": "d", "refresh": "30s", "time": {"from": "now-6h"}});
+    let (dashboard, _) = parse_dashboard(&written, &[]).unwrap();
+    View::of(&dashboard, &Params::parse(address), 1 << 40, &|_| 0)
+}
+
+#[test]
+fn the_address_takes_the_place_of_the_dashboards_settings() {
+    let View { window, cadence, faults, .. } = view("from=now-5m&refresh=5m");
+    assert_eq!((window, faults.len()), (Window::last(300_000), 0));
+    assert_eq!((cadence.refresh, cadence.background), (300_000, Some(300_000)));
+    assert!(view("refresh=off").is_paused && view("refresh=off").cadence.background.is_none());
+}
+
+#[test]
+fn nonsense_in_the_address_is_named_and_not_used() {
+    for (address, named) in [
+        ("from=soon", "\"soon\" is not a time"),
+        ("from=now&to=now-1h", "ends before it starts"),
+        ("refresh=often", "address's refresh"),
+        ("timezone=mars", "address's timezone"),
+        ("kiosk&rotate=1ms", "address's rotate"),
+    ] {
+        let mut refused = view(address);
+        assert!(refused.faults.remove(0).contains(named), "{address}");
+        assert_eq!(refused, view(""));
+    }
+}
