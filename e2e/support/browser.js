@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import puppeteer from "puppeteer-core";
-import { Tab } from "./tab.js";
+import { IS_FIREFOX, Tab } from "./tab.js";
 
 /** Resolves to loopback, yet is no secure context: like an intranet host, it has no Web Locks. */
 export const INSECURE_HOST = "intranet.test";
@@ -17,12 +17,18 @@ const UNREALISTIC_DEFAULTS = [
 ];
 
 /**
- * Starts a headless Chromium that can reach nothing but loopback.
+ * Starts a headless Chromium that can reach nothing but loopback, or Firefox (see `tab.js`).
  *
  * - `profile`: a folder that keeps storage from one launch to the next.
  * - `intensiveThrottling`: hidden tabs drop to one timer a minute within a minute, not five.
  */
 export async function launchBrowser({ profile, intensiveThrottling = false } = {}) {
+  const options = IS_FIREFOX ? firefoxOptions() : chromiumOptions(intensiveThrottling);
+  const defaultViewport = { width: 1280, height: 800 };
+  return new Browser(await puppeteer.launch({ ...options, userDataDir: profile, defaultViewport }));
+}
+
+function chromiumOptions(intensiveThrottling) {
   const args = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -33,21 +39,23 @@ export async function launchBrowser({ profile, intensiveThrottling = false } = {
   if (intensiveThrottling) {
     args.push("--enable-features=IntensiveWakeUpThrottling:grace_period_seconds/1");
   }
-  const chromium = await puppeteer.launch({
-    executablePath: findChromium(),
-    userDataDir: profile,
-    ignoreDefaultArgs: UNREALISTIC_DEFAULTS,
-    defaultViewport: { width: 1280, height: 800 },
-    args,
-  });
-  return new Browser(chromium);
+  const executablePath = findBrowser("CHROMIUM", CHROMIUM_NAMES);
+  return { executablePath, ignoreDefaultArgs: UNREALISTIC_DEFAULTS, args };
 }
 
-function findChromium() {
+function firefoxOptions() {
+  return {
+    browser: "firefox",
+    executablePath: findBrowser("FIREFOX", ["firefox-esr", "firefox"]),
+    extraPrefsFirefox: { "network.dns.localDomains": INSECURE_HOST, "network.proxy.type": 0 },
+  };
+}
+
+function findBrowser(variable, names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = CHROMIUM_NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const path = process.env.CHROMIUM || candidates.find(existsSync);
-  if (!path) throw new Error("No Chromium on PATH. Install it, or set CHROMIUM to its binary.");
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const path = process.env[variable] || candidates.find(existsSync);
+  if (!path) throw new Error(`No ${names[0]} on PATH. Install it, or set ${variable} to its binary.`);
   return path;
 }
 

@@ -74,3 +74,17 @@ export const withTimerProbe = onLoad(() => {
   };
   tick();
 });
+
+/** Notes in `window.violations` what the Content-Security-Policy refuses. */
+export const withViolationsNoted = onLoad(() => {
+  window.violations = [];
+  addEventListener("securitypolicyviolation", (event) =>
+    window.violations.push(`${event.violatedDirective}: ${event.blockedURI}`),
+  );
+});
+
+/** Intervals of 10 s or more pass in 200 ms. The election sets none, and keeps its pace. */
+export const withQuickUpkeep = onLoad(() => {
+  const { setInterval } = window;
+  window.setInterval = (task, ms) => setInterval(task, ms >= 10_000 ? 200 : ms);
+});

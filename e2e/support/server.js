@@ -77,6 +77,13 @@ class Server {
     this.route(`${this.base}dashboard.json`, (typeof config === "string" ? raw : json)(config));
   }
 
+  /** Refuses connections, as a host that is down does. Returns the function that ends that. */
+  async stopListening() {
+    const { port } = this.#http.address();
+    await this.close();
+    return () => once(this.#http.listen(port, "127.0.0.1"), "listening");
+  }
+
   async close() {
     this.#http.close();
     this.#http.closeAllConnections();

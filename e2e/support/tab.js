@@ -2,6 +2,9 @@ import { Panel } from "./panel.js";
 import { userAgentOf } from "./request-log.js";
 import { until, untilMatches } from "./until.js";
 
+/** Firefox has no `cdp`, and so its tabs cannot be crashed, frozen or hung from outside. */
+export const IS_FIREFOX = process.env.LOOKOUT_BROWSER === "firefox";
+
 /** One browser tab, and what can befall it. `page` and `cdp` are there for everything else. */
 export class Tab {
   /** Uncaught errors, unhandled rejections and wasm panics. */
@@ -9,7 +12,7 @@ export class Tab {
 
   static async attach(page, name) {
     await page.setUserAgent({ userAgent: userAgentOf(name) });
-    return new Tab(page, await page.createCDPSession(), name);
+    return new Tab(page, IS_FIREFOX ? undefined : await page.createCDPSession(), name);
   }
 
   constructor(page, cdp, name) {

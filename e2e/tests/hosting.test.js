@@ -1,18 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { withViolationsNoted } from "../support/conditions.js";
 import { config } from "../support/configs.js";
-import { counter, status } from "../support/replies.js";
+import { counter } from "../support/replies.js";
 import { stage } from "../support/stage.js";
 
 const STRICT_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
-
-const notingViolations = (tab) =>
-  tab.page.evaluateOnNewDocument(() => {
-    window.violations = [];
-    addEventListener("securitypolicyviolation", (event) =>
-      window.violations.push(`${event.violatedDirective}: ${event.blockedURI}`),
-    );
-  });
 
 test("the build works as it is under a sub-path of a bare host with a strict policy", async (t) => {
   const base = "/teams/ops/lookout/";
@@ -21,7 +14,7 @@ test("the build works as it is under a sub-path of a bare host with a strict pol
     headers: { "Content-Security-Policy": STRICT_POLICY },
   });
 
-  const tab = await site.openTab({ prepare: [notingViolations] });
+  const tab = await site.openTab({ prepare: [withViolationsNoted] });
 
   await tab.shows("[data-panel]");
   await tab.showsCount('[data-panel]:not([data-state="fresh"])', 0);
@@ -68,16 +61,4 @@ test("a hash that is no route does not break the page", async (t) => {
 
   await tab.click('nav a[href="#/d/stock"]');
   await tab.panel("stock").shows({ state: "fresh" });
-});
-
-test("a page whose wasm cannot be loaded says so", async (t) => {
-  const site = await stage(t);
-  const tab = await site.openTab();
-  await tab.panel("orders").shows({ state: "fresh" });
-  const wasm = site.server.requests.all.find(({ path }) => path.endsWith(".wasm"));
-
-  site.server.route(wasm.path, status(404));
-  await tab.reload();
-
-  await tab.page.waitForSelector("[data-boot-error]", { visible: true });
 });

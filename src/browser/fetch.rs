@@ -1,6 +1,8 @@
 //! HTTP, with a limit on size and a cause for each failure.
 
-use gloo::utils::window;
+use std::{cell::Cell, rc::Rc};
+
+use gloo::{events::EventListener, timers::future::TimeoutFuture, utils::window};
 use js_sys::Uint8Array;
 use reqwasm::http::{self, Method, RequestCache, RequestCredentials, RequestMode, RequestRedirect};
 use wasm_bindgen::JsCast;
@@ -9,7 +11,29 @@ use web_sys::{AbortSignal, ReadableStreamDefaultReader, ReadableStreamReadResult
 
 use crate::source::{self, Cookies, Failure, Request, Response};
 
+/// How long a page that was asked to go is given to do so.
+const LEAVING_TAKES: u32 = 2_000;
+
 pub(super) async fn send(
+    request: &Request,
+    max_bytes: usize,
+    signal: Option<&AbortSignal>,
+) -> Result<Response, Failure> {
+    let is_leaving = Rc::new(Cell::new(false));
+    let _listener = EventListener::new(&window(), "beforeunload", {
+        let is_leaving = is_leaving.clone();
+        move |_| is_leaving.set(true)
+    });
+    let outcome = exchange(request, max_bytes, signal).await;
+    // Firefox fails open requests when a navigation starts, well before `pagehide`. That says
+    // nothing of the server, and must not reach the tabs that stay.
+    if outcome.is_err() && is_leaving.get() {
+        TimeoutFuture::new(LEAVING_TAKES).await;
+    }
+    outcome
+}
+
+async fn exchange(
     request: &Request,
     max_bytes: usize,
     signal: Option<&AbortSignal>,

@@ -9,7 +9,7 @@ mod fetch;
 mod lifecycle;
 mod locks;
 
-pub use deployment::{Deployment, base_path, resolve_url};
+pub use deployment::{DeployedFile, Deployment, base_path, resolve_url};
 pub use driver::{Driver, Options, Subscription};
 
 use wasm_bindgen::{JsCast, JsValue};

@@ -53,7 +53,7 @@ pub fn Pages(PagesProps { deployment }: &PagesProps) -> Html {
             if !is_kiosk { { header(site, &dashboards, &route) } }
             <main data-kiosk={is_kiosk.then_some("")}>
                 <Notices />
-                <Upkeep deployment={deployment.clone()} {is_kiosk} />
+                <Upkeep {is_kiosk} />
                 { config_problems(&deployment.config.problems) }
                 { page }
                 { actions::overlay(site) }

@@ -1,0 +1,104 @@
+// A tab that cannot start, or that panics, says so and lets the others carry on.
+
+import assert from "node:assert/strict";
+import { readdir } from "node:fs/promises";
+import { test } from "node:test";
+import { withQuickUpkeep } from "../support/conditions.js";
+import { config, RARELY } from "../support/configs.js";
+import { status } from "../support/replies.js";
+import { DIST } from "../support/server.js";
+import { stage } from "../support/stage.js";
+import { until } from "../support/until.js";
+
+const WASM = `/${(await readdir(DIST)).find((name) => name.endsWith(".wasm"))}`;
+
+/** Real panics, caused by browser APIs that misbehave once. */
+const PANICS = {
+  "in a component": (query = "") => {
+    document.createElement = () => {
+      delete document.createElement;
+      throw new Error("No element");
+    };
+    location.hash = `#/tabs${query}`;
+  },
+  // An event re-enters the driver while it tells components of a change, and it never returns.
+  "that leaves the state machine unusable": () => {
+    const { queueMicrotask } = window;
+    window.queueMicrotask = function reenter(task) {
+      window.queueMicrotask = queueMicrotask;
+      dispatchEvent(new Event("online"));
+      if (document.querySelector("[data-crashed]")) throw new Error("No return");
+      queueMicrotask(task);
+      window.queueMicrotask = reenter;
+    };
+  },
+};
+
+/** Takes the watchdog's way away, so that the lock must be given up. */
+const neverStealing = ({ page }) =>
+  page.evaluateOnNewDocument(() => {
+    const { request } = LockManager.prototype;
+    LockManager.prototype.request = function (name, options, granted) {
+      return request.call(this, name, { ...options, steal: false }, granted);
+    };
+  });
+
+/** Other tests fail on any panic, and these fail without one. */
+function expectPanic(tab) {
+  assert.match(tab.errors.join(), /panicked at/);
+  tab.errors = [];
+  tab.page.removeAllListeners("pageerror").removeAllListeners("console");
+}
+
+for (const [kind, panic] of Object.entries(PANICS)) {
+  test(`after a panic ${kind}, the lock passes on and the tab offers a reload`, async (t) => {
+    const site = await stage(t, config(RARELY));
+    const [leader] = await site.openWindows(1, { at: "d/stock" });
+    const follower = await site.openWindow({ prepare: [neverStealing] });
+    await follower.panel("orders").shows({ state: "fresh" });
+
+    await leader.evaluate(panic);
+
+    await leader.shows("[data-crashed]", /crashed/);
+    await follower.reports({ role: "leader" });
+    expectPanic(leader);
+    await leader.click("[data-crashed] button");
+    await leader.reports({ role: "follower" });
+  });
+}
+
+test("a kiosk reloads by itself after a panic, once its host answers", async (t) => {
+  const site = await stage(t);
+  const [kiosk] = await site.openWindows(1, { prepare: [withQuickUpkeep] });
+  const { tabId } = await kiosk.snapshot();
+  site.server.route("/", status(503));
+
+  await kiosk.evaluate(PANICS["in a component"], "?kiosk");
+
+  await kiosk.shows("[data-crashed]");
+  await site.server.requests.next("/", 3);
+  await kiosk.shows("[data-crashed]");
+  expectPanic(kiosk);
+  site.server.route("/", undefined);
+  await kiosk.reports({ role: "leader", tabId: (id) => id !== tabId });
+});
+
+test("a page whose wasm cannot be loaded says so, and a kiosk tries again", async (t) => {
+  const site = await stage(t);
+  site.server.route(WASM, status(404));
+
+  const tab = await site.openTab({ at: "d/orders?kiosk", prepare: [withQuickUpkeep] });
+
+  await tab.shows("[data-boot-error]", /could not start/);
+  site.server.route(WASM, undefined);
+  await tab.panel("orders").shows({ state: "fresh" });
+});
+
+test("a page whose loader cannot be loaded is not blank", async (t) => {
+  const site = await stage(t);
+  site.server.route("/boot.js", status(404));
+
+  const tab = await site.openTab();
+
+  await until(async () => /reload the page/.test(await tab.evaluate(() => document.body.innerText)));
+});

@@ -1,0 +1,165 @@
+// What keeps an unattended screen going: the offline copy, new deploys, and the wake lock.
+
+import assert from "node:assert/strict";
+import { readdir } from "node:fs/promises";
+import { test } from "node:test";
+import { anotherBuild } from "../support/builds.js";
+import { withQuickUpkeep } from "../support/conditions.js";
+import { config, stat } from "../support/configs.js";
+import { untilCached } from "../support/database.js";
+import { status } from "../support/replies.js";
+import { senders } from "../support/request-log.js";
+import { stage } from "../support/stage.js";
+import { until, untilMatches } from "../support/until.js";
+
+const QUICK = { prepare: [withQuickUpkeep] };
+const KIOSK = { at: "d/orders?kiosk", ...QUICK };
+
+const wasmOf = (tab) => tab.evaluate(() => document.querySelector("[data-wasm]").dataset.wasm);
+
+/** Waits until the build that `tab` runs is the only one kept, and its worker is in charge. */
+async function untilKept(tab) {
+  const isKept = async (wasm) => {
+    const { active } = await navigator.serviceWorker.ready;
+    const builds = (await caches.keys()).filter((name) => name.startsWith("lookout-build"));
+    return active.state === "activated" && builds.length === 1 && Boolean(await caches.match(wasm));
+  };
+  await until(async () => tab.evaluate(isKept, await wasmOf(tab)));
+}
+
+/** Waits for whole checks of the deployment that began after now. */
+const letChecksPass = (site) => site.server.requests.next("/dashboard.json", 4);
+
+test("with its host gone, the app opens on its last data, marked stale, and recovers", async (t) => {
+  const site = await stage(t);
+  const first = await site.openTab();
+  await Promise.all([untilKept(first), untilCached(first)]);
+  await first.close();
+  const restart = await site.server.stopListening();
+
+  const tab = await site.openTab({ at: "d/orders" });
+
+  await tab.panel("orders").shows({ state: "stale", value: (value) => value > 0 });
+  await restart();
+  await tab.panel("orders").keepsUpdating();
+  await site.assertPolledOnlyBy(tab);
+});
+
+test("a deploy shows at the next load, and then replaces the offline copy", async (t) => {
+  const site = await stage(t);
+  const tab = await site.openTab();
+  await untilKept(tab);
+  const old = await wasmOf(tab);
+
+  site.server.root = await anotherBuild();
+  site.server.configure(config({ panels: [stat("returns")] }));
+  await tab.reload();
+
+  await tab.panel("returns").shows({ state: "fresh" });
+  const deployed = await wasmOf(tab);
+  assert.notEqual(deployed, old);
+  await untilKept(tab);
+  site.server.route("/*", status(503));
+  site.server.route("/dashboard.json", status(503));
+  await tab.reload();
+  await tab.panel("returns").shows({ state: "fresh" });
+  assert.equal(await wasmOf(tab), deployed);
+});
+
+test("the kept config does not stand in for one that the host refuses", async (t) => {
+  const site = await stage(t);
+  const tab = await site.openTab();
+  await untilKept(tab);
+
+  site.server.route("/dashboard.json", status(403));
+  await tab.reload();
+
+  await tab.shows("[data-config-error]", /403/);
+});
+
+test("the browser finds the app installable", async (t) => {
+  const tab = await (await stage(t)).openTab();
+  await untilKept(tab);
+
+  assert.deepEqual((await tab.cdp.send("Page.getAppManifest")).errors, []);
+  assert.deepEqual((await tab.cdp.send("Page.getInstallabilityErrors")).installabilityErrors, []);
+});
+
+test("the leader alone looks for a deploy, and all tabs hear of it and of its rollback", async (t) => {
+  const site = await stage(t);
+  const [leader, follower] = await site.openWindows(2, QUICK);
+  assert.deepEqual(senders(await letChecksPass(site)), [leader.name]);
+  await follower.reports({ outdated: false });
+
+  site.server.configure(config({ title: "Orders, revised" }));
+  for (const tab of [leader, follower]) await tab.shows("[data-outdated] button");
+  await site.assertPolledOnlyBy(leader);
+
+  site.server.configure(config());
+  for (const tab of [leader, follower]) await tab.showsCount("[data-outdated]", 0);
+});
+
+test("a kiosk reloads into a new config, and never into a broken one", async (t) => {
+  const site = await stage(t);
+  const [kiosk] = await site.openWindows(1, KIOSK);
+  const { tabId } = await kiosk.snapshot();
+  const unknownSource = config({ panels: [stat("orders", { query: { source: "nowhere" } })] });
+
+  for (const broken of ["{ oops", unknownSource]) {
+    site.server.configure(broken);
+    await letChecksPass(site);
+  }
+  // A tab that is opened on that config does tell the kiosk that it is outdated.
+  await site.openWindow();
+  await kiosk.reports({ outdated: true });
+  await letChecksPass(site);
+  await kiosk.reports({ tabId });
+
+  site.server.configure(config({ panels: [stat("returns")] }));
+  await kiosk.panel("returns").shows({ state: "fresh" });
+});
+
+test("a kiosk reloads into a new build only when all of its files are there", async (t) => {
+  const site = await stage(t);
+  const [kiosk] = await site.openWindows(1, KIOSK);
+  const { tabId } = await kiosk.snapshot();
+  const root = await anotherBuild();
+  const wasm = `/${(await readdir(root)).find((name) => name.endsWith(".wasm"))}`;
+
+  site.server.route(wasm, status(404));
+  site.server.root = root;
+  await letChecksPass(site);
+  await kiosk.reports({ tabId, outdated: false });
+
+  site.server.route(wasm, undefined);
+  await untilMatches(() => wasmOf(kiosk), `.${wasm}`);
+  await kiosk.panel("orders").keepsUpdating();
+});
+
+test("a kiosk keeps the screen awake whenever it is shown, until it is left", async (t) => {
+  const noteWakeLocks = (tab) =>
+    tab.page.evaluateOnNewDocument(() => {
+      window.wakeLocks = [];
+      const { request } = WakeLock.prototype;
+      WakeLock.prototype.request = async function (type) {
+        window.wakeLocks.push(await request.call(this, type));
+        return window.wakeLocks.at(-1);
+      };
+    });
+  const site = await stage(t);
+  await site.browser.chromium.defaultBrowserContext().setPermission(site.server.origin, {
+    permission: { name: "screen-wake-lock" },
+    state: "granted",
+  });
+  const kiosk = await site.openTab({ at: KIOSK.at, prepare: [noteWakeLocks] });
+  const held = () => kiosk.evaluate(() => window.wakeLocks.filter((lock) => !lock.released).length);
+  await untilMatches(held, 1);
+
+  await site.openOtherPage();
+  await untilMatches(held, 0);
+  await kiosk.show();
+  await untilMatches(held, 1);
+
+  await kiosk.evaluate(() => (location.hash = "#/d/orders"));
+  await untilMatches(held, 0);
+});

@@ -1,0 +1,85 @@
+// The service worker. It keeps one whole build, so that the app opens without its host. The page
+// always comes from the host while that answers, and so a deploy shows at the next load. Data never
+// passes through here.
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+
+const PATIENCE_MS = 5000;
+/** Trunk's hashes have 16 digits, less any leading zeros. */
+const HASHED = /-[0-9a-f]{12,16}(_bg)?\.\w+$/;
+
+const PAGE = worker.registration.scope;
+const NAMED_BY_PAGE = new URLSearchParams(location.search).get("files")?.split(",") ?? [];
+const FILES = [...NAMED_BY_PAGE, "clock.js"].map((file) => new URL(file, PAGE).href);
+/** Other copies of Lookout may share the origin. */
+const CACHE_PREFIX = `lookout-build ${PAGE} `;
+const CACHE = CACHE_PREFIX + location.search;
+
+worker.addEventListener("install", (event) => {
+  event.waitUntil(Promise.all([keepBuild(), stayOutOfData(event), worker.skipWaiting()]));
+});
+
+worker.addEventListener("activate", (event) => event.waitUntil(dropOtherBuilds()));
+
+worker.addEventListener("fetch", (event) => {
+  const { request } = event;
+  const [address] = request.url.split(/[?#]/);
+  if (request.method !== "GET") return;
+  if (request.mode === "navigate" && [PAGE, `${PAGE}index.html`].includes(address)) {
+    event.respondWith(servedOrKept(request, PAGE));
+  } else if (FILES.includes(address)) {
+    event.respondWith(HASHED.test(address) ? keptOrServed(request) : servedOrKept(request, address));
+  }
+});
+
+/** Fails if another build was deployed meanwhile, which leaves the last whole one in place. */
+async function keepBuild() {
+  const page = await fetch(PAGE, { cache: "no-cache" });
+  const markup = await page.text();
+  if (!NAMED_BY_PAGE.every((file) => markup.includes(file))) throw new Error("The page has changed");
+  const cache = await caches.open(CACHE);
+  await cache.addAll(FILES.map((file) => new Request(file, { cache: HASHED.test(file) ? "force-cache" : "no-cache" })));
+  // Made anew, since a reply that was redirected cannot answer a navigation.
+  await cache.put(PAGE, new Response(markup, { headers: page.headers }));
+}
+
+/**
+ * Where the browser can, it sends the app's own `fetch` calls past this worker without waking it.
+ *
+ * @param {ExtendableEvent & { addRoutes?: (rules: object[]) => Promise<void> }} event
+ */
+async function stayOutOfData(event) {
+  await event.addRoutes?.([
+    { condition: { urlPattern: "*.wasm" }, source: "fetch-event" },
+    { condition: { requestDestination: "" }, source: "network" },
+  ]);
+}
+
+async function dropOtherBuilds() {
+  const others = (await caches.keys()).filter((name) => name.startsWith(CACHE_PREFIX) && name !== CACHE);
+  await Promise.all(others.map((name) => caches.delete(name)));
+}
+
+/** @param {string} address */
+function kept(address) {
+  return caches.match(address, { cacheName: CACHE, ignoreVary: true }).catch(() => undefined);
+}
+
+/** @param {Request} request */
+async function keptOrServed(request) {
+  return (await kept(request.url)) ?? fetch(request);
+}
+
+/**
+ * A refusal or a redirect to sign in is the host's answer, and is passed on.
+ *
+ * @param {Request} request
+ * @param {string} address
+ */
+async function servedOrKept(request, address) {
+  const served = fetch(request);
+  /** @type {Promise<undefined>} */
+  const silence = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const reply = await Promise.race([served, silence]).catch(() => undefined);
+  return reply && reply.status < 500 ? reply : ((await kept(address)) ?? served);
+}
