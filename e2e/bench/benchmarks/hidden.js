@@ -1,0 +1,48 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { liveSample } from "../sample.js";
+import { INTERVAL, onStage, showsData } from "../stage.js";
+
+const [SETTLING_INTERVALS, WATCHED_INTERVALS] = [5, 20];
+
+export async function hidden() {
+  const costs = await onStage(liveSample, {}, followerCosts);
+  const row = (title, metric) => ({
+    title,
+    target: "10% or less",
+    meets: (hidden, visible) => hidden.ms <= 0.1 * visible.ms,
+    measure({ cost }) {
+      const share = Math.round((100 * cost[metric]) / costs.visible[metric]);
+      return { ms: cost[metric], text: `${cost[metric].toFixed(2)} ms (${share}%)` };
+    },
+  });
+  return {
+    title: "The cost of a hidden tab",
+    method:
+      "Two followers have the sample dashboard open, whose figures change at every poll. " +
+      `Chromium's own count of each one's processor time, over ${WATCHED_INTERVALS} intervals.`,
+    columns: [
+      { name: "Hidden follower", cost: costs.hidden },
+      { name: "Visible follower", cost: costs.visible },
+    ],
+    rows: [row("Script time per interval", "ScriptDuration"), row("Main-thread time per interval", "TaskDuration")],
+  };
+}
+
+async function followerCosts({ browser, url }) {
+  const followers = [];
+  for (let opened = 0; opened < 3; opened++) {
+    const tab = await browser.openTab(url);
+    await showsData(tab);
+    if (opened > 0) followers.push(tab);
+  }
+  await sleep(SETTLING_INTERVALS * INTERVAL);
+  const [hidden, visible] = await Promise.all(followers.map(costPerInterval));
+  return { hidden, visible };
+}
+
+async function costPerInterval({ cdp }) {
+  await cdp.send("Performance.enable", { timeDomain: "threadTicks" });
+  await sleep(WATCHED_INTERVALS * INTERVAL);
+  const { metrics } = await cdp.send("Performance.getMetrics");
+  return Object.fromEntries(metrics.map(({ name, value }) => [name, (1000 * value) / WATCHED_INTERVALS]));
+}

@@ -1,0 +1,72 @@
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { untilCached } from "../../support/database.js";
+import { endless } from "../../support/replies.js";
+import { REPOSITORY } from "../../support/server.js";
+import { until } from "../../support/until.js";
+import { lookout } from "../contenders.js";
+import { percentile } from "../figures.js";
+import { liveSample } from "../sample.js";
+import { onStage, PATHS, showsData } from "../stage.js";
+
+const [WARMING_LOADS, TIMED_LOADS] = [3, 11];
+const WASM = "wasm32-unknown-unknown";
+
+export function warm() {
+  const emptyYew = { install: (server) => ((server.root = buildEmptyYew()), server.url) };
+  const row = (title, app, queries) => ({
+    title,
+    target: "2 times or less",
+    meets: (ours, empty) => ours.ms <= 2 * empty.ms,
+    async measure({ isOurs }) {
+      const ms = await onStage(isOurs ? app : emptyYew, {}, (stage) => timeLoads(stage, isOurs && queries));
+      return { ms, text: `${Math.round(ms)} ms` };
+    },
+  });
+  return {
+    title: "A warm start",
+    method:
+      "From the start of a navigation to the end of the first frame with a value in it, while the " +
+      `API does not answer. The median of ${TIMED_LOADS} loads in one tab, after ${WARMING_LOADS} that warm the caches.`,
+    columns: [{ name: "Lookout", isOurs: true }, { name: "An empty Yew app" }],
+    rows: [row("Two stats", lookout, PATHS), row("The sample dashboard", liveSample, ["/sample/*"])],
+  };
+}
+
+function buildEmptyYew() {
+  const run = (program, ...args) => execFileSync(program, args, { cwd: REPOSITORY, stdio: ["ignore", 2, 2] });
+  const root = join(REPOSITORY, "target/empty-yew");
+  run("cargo", "build", "--quiet", "--release", "--target", WASM, "--example", "empty-yew");
+  run("wasm-bindgen", "--target", "web", "--out-dir", root, `target/${WASM}/release/examples/empty-yew.wasm`);
+  writeFileSync(
+    join(root, "index.html"),
+    '<!doctype html><link rel="preload" href="empty-yew_bg.wasm" as="fetch" crossorigin><body>' +
+      '<script type="module">import init from "./empty-yew.js"; init();</script>',
+  );
+  return root;
+}
+
+async function timeLoads({ browser, server, url }, queries) {
+  const tab = await browser.openTab(url, { prepare: [({ page }) => page.evaluateOnNewDocument(noteFirstValue)] });
+  if (queries) {
+    await showsData(tab);
+    await untilCached(tab, "");
+    for (const path of queries) server.route(path, endless());
+  }
+  const times = [];
+  while (times.length < WARMING_LOADS + TIMED_LOADS) {
+    await tab.navigateAway();
+    await tab.page.goto(url);
+    times.push(await until(() => tab.evaluate(() => window.shownAt)));
+  }
+  return percentile(times.slice(WARMING_LOADS), 50);
+}
+
+/** Runs in the page. A task that is queued during a frame runs once that is painted. */
+function noteFirstValue() {
+  requestAnimationFrame(function look() {
+    if (!document.querySelector("[data-value]:not([data-value=''])")) requestAnimationFrame(look);
+    else setTimeout(() => (window.shownAt = performance.now()));
+  });
+}
