@@ -10,7 +10,7 @@ use super::{
     parse_dashboard,
 };
 use crate::model::{
-    Dashboard, Panel, Report, Source, SourceKind, Subject, Support, Unavailable, Verdict,
+    Dashboard, Origin, Panel, Report, Source, SourceKind, Subject, Support, Unavailable, Verdict,
     percent_decode,
 };
 
@@ -73,8 +73,19 @@ impl Import {
         Ok(Self { dashboard, report: Report { notes, verdicts, config: config(written, sources) } })
     }
 
+    /// At a small part of the cost of reading the file.
+    pub fn title(text: &str) -> Option<String> {
+        grafana::title(text.trim_start_matches('\u{feff}'))
+    }
+
     pub fn too_large() -> String {
         format!("it is larger than the limit of {} MB", MAX_BYTES >> 20)
+    }
+}
+
+impl From<Import> for Dashboard {
+    fn from(Import { dashboard, report }: Import) -> Self {
+        Self { origin: Origin::Imported(report.into()), ..dashboard }
     }
 }
 

@@ -9,6 +9,7 @@ mod grafana;
 mod import;
 mod panel;
 mod problem;
+pub mod saved;
 mod site;
 mod source;
 mod style;

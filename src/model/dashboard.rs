@@ -58,8 +58,8 @@ pub struct Export {
 pub enum Kept {
     /// At this absolute address.
     OnHost(String),
-    /// Under the dashboard's id, at this revision.
-    InBrowser(u32),
+    /// In the record of this name.
+    InBrowser { name: String, revision: u32 },
 }
 
 keyword! {

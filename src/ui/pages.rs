@@ -26,7 +26,9 @@ pub struct PagesProps {
 #[component]
 pub fn Pages(PagesProps { deployment }: &PagesProps) -> Html {
     let site = &deployment.config.site;
-    let (address, dashboards) = (use_address(), saved::use_dashboards(site));
+    let address = use_address();
+    let library = saved::use_library(site, &address.route);
+    let dashboards = library.dashboards.clone();
     let route = match (&address.route, dashboards.first()) {
         (Route::Home, Some(first)) => Route::Dashboard(first.id.clone()),
         (route, _) => route.clone(),
@@ -35,10 +37,13 @@ pub fn Pages(PagesProps { deployment }: &PagesProps) -> Html {
 
     let (title, page) = match &route {
         Route::Dashboard(id) => match dashboards.iter().find(|dashboard| dashboard.id == *id) {
-            Some(dashboard) => (dashboard.title.as_str(), saved::dashboard_page(site, dashboard)),
+            Some(dashboard) => (dashboard.title.as_str(), saved::page(&library, dashboard)),
+            None if !library.is_complete => ("Dashboards", html! {}),
             None => not_found(format!("There is no dashboard \"{id}\".")),
         },
-        Route::Dashboards => ("Dashboards", saved::library_page(site)),
+        Route::Dashboards => {
+            ("Dashboards", html! { <saved::ListPage library={library.clone()} /> })
+        }
         Route::Explore => ("Explore", html! { <ExplorePage sources={site.sources.clone()} /> }),
         Route::Alerts => ("Alerts", alerts::page(site, &address)),
         Route::Tabs => ("Tabs", html! { <TabsPage /> }),
@@ -55,9 +60,9 @@ pub fn Pages(PagesProps { deployment }: &PagesProps) -> Html {
                 <Notices />
                 <Upkeep {is_kiosk} />
                 { config_problems(&deployment.config.problems) }
+                <saved::Intake library={library.clone()} route={route.clone()} />
                 { page }
                 { actions::overlay(site) }
-                { saved::overlay(site) }
                 <Shortcuts dashboards={dashboards.clone()} />
             </main>
         </>

@@ -79,6 +79,21 @@ pub fn convert(file: Json, source: Option<&str>, has_choice: bool) -> Result<Con
     Ok(Converted { written, notes: findings.notes, ..converted })
 }
 
+/// Skips over the panels without building them.
+pub fn title(text: &str) -> Option<String> {
+    #[derive(serde::Deserialize)]
+    struct Titled {
+        title: Option<String>,
+        #[serde(alias = "spec")]
+        dashboard: Option<Box<Titled>>,
+    }
+    let mut file: Titled = serde_json::from_str(text).ok()?;
+    while let Some(inner) = file.dashboard {
+        file = *inner;
+    }
+    file.title.filter(|title| !title.is_empty())
+}
+
 /// The dashboard within whatever wraps it, in the classic schema, with its constants filled in.
 fn unwrapped(mut file: Json, findings: &mut Findings) -> Result<Json, String> {
     let name = json::text(file.text("metadata.name"));

@@ -1,27 +1,13 @@
-//! Dashboards that come from Grafana's exports.
+//! Dashboards that have a file of their own: on the host, or saved in this browser.
 
-use std::rc::Rc;
+mod intake;
+mod library;
+mod list;
+mod page;
+mod report;
+mod shelf;
 
-use yew::prelude::*;
-
-use super::{dashboard::DashboardPage, same::Same};
-use crate::model::{Dashboard, Site};
-
-/// The config's, then the saved ones.
-#[hook]
-pub fn use_dashboards(site: &Site) -> Rc<Vec<Rc<Dashboard>>> {
-    use_memo((), |()| site.dashboards.clone())
-}
-
-pub fn dashboard_page(_: &Site, dashboard: &Rc<Dashboard>) -> Html {
-    html! { <DashboardPage key={dashboard.id.clone()} dashboard={Same::from(dashboard)} /> }
-}
-
-pub fn library_page(_: &Site) -> Html {
-    html! {}
-}
-
-/// On every page.
-pub fn overlay(_: &Site) -> Html {
-    html! {}
-}
+pub use intake::Intake;
+pub use library::use_library;
+pub use list::ListPage;
+pub use page::page;

@@ -45,6 +45,15 @@ fn a_wrapper_or_the_way_a_file_is_saved_changes_nothing() {
 }
 
 #[test]
+fn the_title_alone_is_found_in_any_wrapper() {
+    let file = json!({ "panels": [{ "title": "Inner" }], "title": "Outer" });
+    for file in [json!({ "dashboard": file }), json!({ "spec": file }), file] {
+        assert_eq!(Import::title(&format!("\u{feff}{file}")).as_deref(), Some("Outer"));
+    }
+    assert_eq!(Import::title("{\"title\": 7}"), None);
+}
+
+#[test]
 fn a_download_is_a_config_and_reads_back_as_the_same_dashboard() {
     for text in [MODERN, OLD, V2] {
         let import = read(&text.parse().unwrap()).unwrap();

@@ -1,0 +1,126 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { axis, recordingAxis } from "../support/canvas.js";
+import { lists, openExport, shops, statuses } from "../support/grafana.js";
+import { asked, database, RANGE } from "../support/metrics.js";
+import { untilMatches } from "../support/until.js";
+
+const db = await database(shops());
+
+const named = (expr, refId = "A") => ({ refId, expr, legendFormat: "{{shop}}", instant: true });
+const tabular = (metric, refId = "A") => ({ refId, expr: `sum by (shop) (${metric})`, format: "table", instant: true });
+const ORDERS = [named("shop_orders")];
+const BOTH = [tabular("shop_orders"), tabular("shop_open", "B")];
+const over = (id, options, properties) => ({
+  matcher: { id, options },
+  properties: Object.entries(properties).map(([id, value]) => ({ id, value })),
+});
+
+/** Opens the panels, which get their indices as ids. */
+function open(t, panels, keys, options) {
+  const placed = panels.map((panel, id) => ({ id, gridPos: { x: (id % 4) * 6, y: id >> 2, w: 6, h: 5 }, ...panel }));
+  return openExport(t, db, { schemaVersion: 39, panels: placed, ...keys }, options);
+}
+
+test("each transformation gives the table that its series should", async (t) => {
+  const greater = { fieldName: "Value", config: { id: "greater", options: { value: 500 } } };
+  const ratio = { mode: "binary", binary: { left: "north", operator: "/", right: "south" }, replaceFields: true };
+  const group = { "Value #B": { operation: "aggregate", aggregations: ["sum"] }, Time: { operation: "groupby" } };
+  const one = [tabular("shop_orders")];
+  const cases = [
+    [BOTH, { merge: {} }, "shop,Value #A,Value #B|north,1200,1|south,400,0"],
+    [BOTH, { joinByField: { byField: "shop" } }, "shop,Value #A,Value #B|north,1200,1|south,400,0"],
+    [one, { organize: { indexByName: { Value: 0, shop: 1 }, renameByName: { Value: "Orders" } } }, "Orders,shop|1200,north|400,south"],
+    [one, { renameByRegex: { regex: "sh(.*)", renamePattern: "st$1" } }, "stop,Value|north,1200|south,400"],
+    [one, { filterFieldsByName: { include: { names: ["Value"] } } }, "Value|1200|400"],
+    [one, { filterByValue: { type: "exclude", match: "all", filters: [greater] } }, "shop,Value|south,400"],
+    [BOTH, { filterByRefId: { include: "B" } }, "shop,Value #B|north,1|south,0"],
+    [one, { sortBy: { sort: [{ field: "Value" }] } }, "shop,Value|south,400|north,1200"],
+    [one, { limit: { limitField: 1 } }, "shop,Value|north,1200"],
+    [[{ ...ORDERS[0], instant: false }], { reduce: { reducers: ["min", "max"] } }, "Field,Min,Max|north,1000,1200|south,400,400"],
+    [[named("sum by (shop) (shop_orders)")], { labelsToFields: { valueLabel: "shop" }, merge: {} }, "north,south|1200,400"],
+    [ORDERS, { seriesToRows: {} }, "Metric,Value|north,1200|south,400"],
+    [ORDERS, { calculateField: ratio }, "north / south|3"],
+    [ORDERS, { calculateField: { reduce: { reducer: "sum" } } }, "north,south,Total|1200,400,1600"],
+    [BOTH, { merge: {}, groupBy: { fields: group } }, "Value #B (sum)|1"],
+    [[tabular('label_replace(vector(1), "shop", "007", "", "")')],
+      { convertFieldType: { conversions: [{ targetField: "shop", destinationType: "number" }] } }, "shop,Value|7,1"],
+  ];
+  const fieldConfig = { overrides: [over("byType", "time", { "custom.hidden": true })] };
+  const steps = (byId) => Object.entries(byId).map(([id, options]) => ({ id, options }));
+  const { site, tab } = await open(t, cases.map(([targets, byId]) => ({ type: "table", targets, transformations: steps(byId), fieldConfig })));
+  for (const [id, [, , expected]] of cases.entries()) {
+    const [headings, ...rows] = expected.split("|").map((row) => row.split(","));
+    await tab.panel(id).shows({ state: "fresh", rows, message: undefined });
+    await lists(tab, id, "th", headings);
+  }
+  assert.deepEqual(statuses(site), [200]);
+});
+
+test("each matcher and each setting of a field changes the values that it should", async (t) => {
+  const steps = (...colors) => colors.map(([value, color]) => ({ value, color }));
+  const ramp = steps([null, "#000011"], [50, "#000022"], [1000, "#000033"]);
+  const mapping = (type, options) => ({ mappings: [{ type, options }] });
+  const all = (properties) => [over("byType", "number", properties)];
+  const cases = [
+    [[over("byName", "north", { unit: "bytes", decimals: 3 })], { texts: ["1.172 KiB", "400"] }],
+    [[over("byRegexp", "/^s/", { unit: "ms" })], { texts: ["1200", "400 ms"] }],
+    [[over("byFrameRefID", "A", { decimals: 1 }), over("byFrameRefID", "B", { decimals: 2 })], { texts: ["1200.0", "400.0"] }],
+    [[over("byNames", { mode: "exclude", names: ["south"] }, { unit: "short" })], { texts: ["1.2 K", "400"] }],
+    [[over("byValue", { reducer: "max", op: "lt", value: 500 }, { unit: "percent" })], { texts: ["1200", "400%"] }],
+    [all({ thresholds: { mode: "absolute", steps: ramp } }), { tones: ["#000033", "#000022"] }],
+    [all({ min: 0, max: 2000, thresholds: { mode: "percentage", steps: ramp } }), { tones: ["#000022", "#000011"] }],
+    [all({ color: { mode: "fixed", fixedColor: "rgb(1, 2, 3)" } }), { tones: ["#010203", "#010203"] }],
+    [all(mapping("value", { 400: { text: "Few" } })), { texts: ["1200", "Few"] }],
+    [all(mapping("range", { from: 1000, result: { text: "Many" } })), { texts: ["Many", "400"] }],
+  ];
+  const { tab } = await open(t, cases.map(([overrides]) => ({ type: "stat", targets: ORDERS, fieldConfig: { overrides } })));
+  for (const [id, [, expected]] of cases.entries()) await tab.panel(id).shows({ state: "fresh", ...expected });
+});
+
+test("negative-Y turns a line and not its values, and a hidden series leaves the axis", async (t) => {
+  const overrides = [
+    over("byName", "south", { "custom.transform": "negative-Y" }),
+    over("byName", "north", { "custom.hideFrom": { viz: true } }),
+  ];
+  const chart = { type: "timeseries", targets: [{ ...ORDERS[0], instant: false }], options: { legend: { calcs: ["max"] } } };
+  const { tab } = await open(t, [{ ...chart, gridPos: { w: 24, h: 10 }, fieldConfig: { overrides } }], {}, { prepare: [recordingAxis] });
+  await lists(tab, 0, "[data-reduced]", ["1200", "400"]);
+  await axis(tab, (labels) => Number(labels[0]) <= -400 && Number(labels.at(-1)) <= 0);
+});
+
+test("each kind of variable query gives its options, in each spelling", async (t) => {
+  const variable = (name, query, keys) => ({ name, type: "query", query, ...keys });
+  const every = { includeAll: true, multi: true, current: { value: "$__all" } };
+  const list = [
+    { name: "source", type: "datasource", query: "prometheus" },
+    variable("last", "label_values(shop_orders, shop)", { sort: 2, datasource: { uid: "${source}" } }),
+    variable("label", "label_names()", { regex: "/^w/" }),
+    variable("metric", "metrics(shop_o.*)", { sort: 1, ...every }),
+    variable("top", "query_result(topk(1, shop_orders))", { regex: '/shop="([^"]+)"/' }),
+    variable("any", "label_values(shop)", { ...every, allValue: ".+th" }),
+  ];
+  const stat = (expr) => ({ type: "stat", datasource: "$source", targets: [{ expr }] });
+  const cases = [
+    ['shop_orders{shop="$last"}', 400],
+    ["count(count by (${label}) (shop_bytes_total))", 3],
+    ['count({__name__=~"${metric:pipe}"})', 4],
+    ['shop_orders{shop="[[top]]"}', 1200],
+    ['sum(shop_orders{shop=~"$any"})', 1600],
+    ["vector($__range_s)", 1800],
+  ];
+  const slow = { ...stat("rate(shop_bytes_total[$__rate_interval])"), interval: "2m" };
+  const { site, tab } = await open(t, [...cases.map(([expr]) => stat(expr)), slow], { templating: { list } });
+  for (const [id, [, value]] of cases.entries()) await tab.panel(id).shows({ state: "fresh", value, message: undefined });
+  await untilMatches(() => asked(site, RANGE).find(({ query }) => query.startsWith("rate")), { query: /\[(135s|2m15s)\]/, step: /^120/ });
+  assert.deepEqual(statuses(site), [200]);
+});
+
+test("a panel's own relative time replaces the dashboard's", async (t) => {
+  const stat = { type: "stat", targets: [{ expr: "vector($__range_s)" }] };
+  const { tab } = await open(t, [stat, { ...stat, timeFrom: "5m" }], { time: { from: "now-1h", to: "now" } });
+  await tab.panel(1).shows({ value: 1800 });
+  await tab.evaluate(() => (location.hash = "#/d/export"));
+  await tab.panel(0).shows({ value: 3600 });
+  await tab.panel(1).shows({ value: 300 });
+});
