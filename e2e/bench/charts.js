@@ -13,7 +13,7 @@ const SCREEN = { width: 1920, height: 1080 };
 /** 6 h in 20 panels that fill the screen. `width` and `height` are those of Lookout's charts. */
 export const WALL = {
   panels: Array.from({ length: 20 }, (_, n) => `rate(work_total{panel="${n}"}[2m])`),
-  columns: 5, rows: 6, width: 356, height: 150, range: 6 * HOUR, step: 20,
+  columns: 5, rows: 5, width: 289, height: 111, range: 6 * HOUR, step: 20,
 };
 export const SERIES_PER_PANEL = 5;
 

@@ -7,7 +7,7 @@ import { percentile } from "../figures.js";
 
 const [SERIES, POINTS, STEP] = [100, 1000, 15];
 const LATER_REPLIES = 3;
-const LONG = { timeout: 120_000 };
+const LONG = { timeout: 40_000 };
 
 export function paint({ trials }) {
   const runs = new Map();

@@ -8,7 +8,7 @@ const charts = [];
 document.body.style.cssText = `margin: 0; display: grid; grid-template-columns: repeat(${columns}, 1fr)`;
 const hosts = panels.map(() => document.body.appendChild(document.createElement("div")));
 
-async function refresh(query, index) {
+async function update(query, index) {
   const last = end ?? Math.floor(Date.now() / 1000 / step) * step;
   const parameters = new URLSearchParams({ query, start: last - range, end: last, step });
   const reply = await fetch(`/prometheus/api/v1/query_range?${parameters}`);
@@ -18,11 +18,11 @@ async function refresh(query, index) {
     ...result.map(({ values }) => values.map(([, value]) => Number(value))),
   ];
   if (charts[index]) return charts[index].setData(data);
-  const lines = result.map((_, n) => ({ stroke: `hsl(${n * 47} 70% 50%)`, width: 1.5 }));
+  const lines = result.map((_, n) => ({ stroke: `hsl(${n * 47} 70% 50%)`, width: 1 }));
   const options = { width, height, legend: { show: false }, series: [{}, ...lines] };
   charts[index] = new uPlot(options, data, hosts[index]);
 }
 
-window.refresh = () => panels.forEach(refresh);
+window.refresh = () => panels.forEach(update);
 window.refresh();
 if (interval) setInterval(window.refresh, interval);
