@@ -7,7 +7,9 @@ use js_sys::Uint8Array;
 use reqwasm::http::{self, Method, RequestCache, RequestCredentials, RequestMode, RequestRedirect};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortSignal, ReadableStreamDefaultReader, ReadableStreamReadResult, Url};
+use web_sys::{
+    AbortSignal, ReadableStreamDefaultReader, ReadableStreamReadResult, TextDecoder, Url,
+};
 
 use crate::source::{self, Cookies, Failure, Request, Response};
 
@@ -85,15 +87,23 @@ async fn read_text(response: &http::Response, max_bytes: usize) -> Result<String
     let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
     let announced =
         response.headers().get("Content-Length").and_then(|length| length.parse::<f64>().ok());
-    let mut bytes = Vec::new();
-    while announced.is_none_or(|length| length <= max_bytes as f64) && bytes.len() <= max_bytes {
+    // Wasm memory never shrinks, so the pieces wait outside it until their length is known.
+    let (mut pieces, mut length) = (Vec::<Uint8Array>::new(), 0);
+    while announced.is_none_or(|length| length <= max_bytes as f64) && length <= max_bytes {
         let read = JsFuture::from(reader.read()).await.map_err(|_| Failure::CutOff)?;
         let read: ReadableStreamReadResult = read.unchecked_into();
         if read.get_done() == Some(true) {
-            let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-            return Ok(String::from_utf8_lossy(text).into_owned());
+            let bytes = Uint8Array::new_with_length(length as u32);
+            pieces.iter().fold(0, |at, piece| {
+                bytes.set(piece, at);
+                at + piece.length()
+            });
+            let text = TextDecoder::new().and_then(|utf8| utf8.decode_with_js_u8_array(&bytes));
+            return text.map_err(|_| Failure::TooLarge);
         }
-        bytes.append(&mut read.get_value().unchecked_into::<Uint8Array>().to_vec());
+        let piece: Uint8Array = read.get_value().unchecked_into();
+        length += piece.length() as usize;
+        pieces.push(piece);
     }
     _ = JsFuture::from(reader.cancel()).await;
     Err(Failure::TooLarge)

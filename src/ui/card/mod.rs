@@ -88,7 +88,7 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
             outcome
         },
     );
-    let Outcome { state, frame, updated_at, messages } = &*outcome;
+    let Outcome { state, frame, updated_at, messages, .. } = &*outcome;
     let shown = panel.content.as_ref().ok().zip(frame.as_ref()).map(|(content, frame)| {
         panel::view(
             ViewProps { content: content.into(), frame: frame.into(), zone: viewing.zone },

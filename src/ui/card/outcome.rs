@@ -5,7 +5,8 @@ use std::rc::Rc;
 use crate::{
     coord::QueryState,
     model::{Frame, Millis, PanelKind, keyword},
-    source::{Plan, Reading},
+    source::{Data, Plan, Reading},
+    ui::same::Same,
 };
 
 keyword! {
@@ -21,6 +22,8 @@ keyword! {
     }
 }
 
+type Basis = (Same<Plan>, Vec<Option<Rc<Data>>>);
+
 #[derive(Clone, Default)]
 pub struct Outcome {
     pub state: State,
@@ -28,13 +31,15 @@ pub struct Outcome {
     /// When the oldest part of the frame was fetched.
     pub updated_at: Option<Millis>,
     pub messages: Vec<String>,
+    /// What the frame was read from, while all is fresh.
+    basis: Option<Basis>,
 }
 
 impl Outcome {
     /// What was shown stays, dimmed, while something else loads, so that the page does not flash.
     pub fn without_plan(state: State, message: Option<String>, previous: &Self) -> Self {
         let frame = previous.frame.clone().filter(|_| state == State::Loading);
-        Self { state, frame, updated_at: None, messages: Vec::from_iter(message) }
+        Self { state, frame, updated_at: None, messages: Vec::from_iter(message), basis: None }
     }
 
     /// For a panel that nobody sees: it is not drawn again, but says when it has fallen behind.
@@ -45,7 +50,18 @@ impl Outcome {
         Self { state, ..self.clone() }
     }
 
-    pub fn of(plan: &Plan, results: &[QueryState], previous: &Self) -> Self {
+    /// Between two steps a reply is mostly the same as the last, and then nothing is drawn again.
+    pub fn of(plan: &Rc<Plan>, results: &[QueryState], previous: &Self) -> Self {
+        let is_sound = results.iter().all(|result| result.failure.is_none() && !result.stale);
+        let answers = results.iter().map(|result| result.data.clone());
+        let basis = is_sound.then(|| (Same::from(plan), answers.collect()));
+        if previous.state == State::Fresh && is_sound && basis == previous.basis {
+            return Self { updated_at: oldest(results), basis, ..previous.clone() };
+        }
+        Self { basis, ..Self::read(plan, results, previous) }
+    }
+
+    fn read(plan: &Plan, results: &[QueryState], previous: &Self) -> Self {
         let mut messages: Vec<String> =
             results.iter().flat_map(|result| &result.failure).map(ToString::to_string).collect();
         let has_failed = !messages.is_empty();
@@ -78,7 +94,7 @@ impl Outcome {
         };
         if !frame.is_empty() || needs_no_frame {
             let state = if is_stale || has_lost_field { State::Stale } else { State::Fresh };
-            return Self { state, frame: Some(frame.into()), updated_at, messages };
+            return Self { state, frame: Some(frame.into()), updated_at, messages, basis: None };
         }
         if has_lost_field && previous.frame.is_some() && previous.updated_at.is_some() {
             return Self { state: State::Stale, messages, ..previous.clone() };
@@ -92,7 +108,7 @@ impl Outcome {
         if messages.is_empty() {
             messages.push(plan.content.style.no_value.clone().unwrap_or_else(|| "No data.".into()));
         }
-        Self { state, frame: None, updated_at, messages }
+        Self { state, frame: None, updated_at, messages, basis: None }
     }
 }
 
