@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::{Value as Json, json};
 
 use super::parse_dashboard;
-use crate::model::{Dashboard, PanelKind, Params, Source, SourceKind, percent_decode};
+use crate::model::{Dashboard, PanelKind, Params, Source, SourceKind, climbs};
 
 pub struct Exploration {
     pub source: Source,
@@ -66,13 +66,6 @@ impl Exploration {
             fault,
         })
     }
-}
-
-/// Anyone can write a link, and the request for it carries the source's credentials.
-fn climbs(path: &str) -> bool {
-    let path =
-        percent_decode(path.split('?').next().unwrap_or_default()).replace(['\t', '\n', '\r'], "");
-    path.split(['/', '\\', '#']).any(|segment| segment.trim() == "..")
 }
 
 #[cfg(test)]

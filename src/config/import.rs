@@ -11,7 +11,7 @@ use super::{
 };
 use crate::model::{
     Dashboard, Origin, Panel, Report, Source, SourceKind, Subject, Support, Unavailable, Verdict,
-    percent_decode,
+    climbs,
 };
 
 /// A dashboard in Lookout's format, and what was lost on the way to it.
@@ -60,7 +60,7 @@ impl Import {
         if dashboard
             .contents()
             .flat_map(|content| &content.targets)
-            .any(|target| climbs(&target.subject))
+            .any(|target| leaves_its_source(&target.subject))
         {
             return Err("a query's path leads out of its source".into());
         }
@@ -148,9 +148,6 @@ fn own(file: &Json) -> Result<Converted, String> {
     Ok(converted)
 }
 
-fn climbs(subject: &Subject) -> bool {
-    let Subject::Json { path, .. } = subject else { return false };
-    // A browser drops tabs and line ends from an address.
-    let path = path.split('?').next().unwrap_or_default().replace(['\t', '\n', '\r'], "");
-    percent_decode(&path).contains("..")
+fn leaves_its_source(subject: &Subject) -> bool {
+    matches!(subject, Subject::Path(lookup) if climbs(&lookup.path))
 }

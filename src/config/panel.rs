@@ -11,8 +11,8 @@ use super::{
     style, transform, variable,
 };
 use crate::model::{
-    Content, Expression, Format, GRID_COLUMNS, Legend, Panel, PanelKind, Place, Reducer, Repeat,
-    Selection, Selector, Sort, SourceKind, Subject, Target, Transform, Unavailable, Variable,
+    Content, Expression, Format, GRID_COLUMNS, Legend, Lookup, Panel, PanelKind, Place, Reducer,
+    Repeat, Selection, Selector, Sort, Subject, Takes, Target, Transform, Unavailable, Variable,
 };
 
 const MAX_HEIGHT: u32 = 100;
@@ -116,7 +116,7 @@ fn content(
         .map(|(index, query)| (query, format!("{place}.queries[{index}]")));
     for (query, place) in single.into_iter().chain(listed) {
         let mut target = target(query, &content, &place, sources, variables)?;
-        if let Subject::Prometheus(expression) = &mut target.subject {
+        if let Subject::Expression(expression) = &mut target.subject {
             expression.max_points = panel.max_points.unwrap_or(DEFAULT_POINTS);
             expression.panel_min_step.clone_from(&panel.min_step);
         }
@@ -136,7 +136,7 @@ fn content(
             .push(transform::build(written, &format!("{place}.transformations[{index}]"))?);
     }
     if panel.transformations.is_none() && kind.shows_tables() && content.targets.len() > 1 {
-        let is_json = matches!(content.targets[0].subject, Subject::Json { .. });
+        let is_json = matches!(content.targets[0].subject, Subject::Path(_));
         content.transforms.push(if is_json { Transform::Append } else { Transform::Merge });
     }
     Ok(content)
@@ -151,17 +151,13 @@ fn target(
 ) -> Result<Target, Problem> {
     let (source, switch) = variable::source(&query.source, place, sources, variables)?;
     let fault = |cause: &str| Err(Problem::error(place, cause));
-    let subject = match (source.kind, query.expr) {
-        (kind, _)
-            if (kind == SourceKind::Alertmanager) != (content.kind == PanelKind::AlertList) =>
-        {
+    let subject = match (source.kind.takes(), query.expr) {
+        (takes, _) if (takes == Takes::Filter) != (content.kind == PanelKind::AlertList) => {
             return fault("an alertlist panel and a source of type alertmanager need each other");
         }
-        (SourceKind::Alertmanager, _) => {
-            Subject::Alerts { filter: query.filter.unwrap_or_default() }
-        }
-        (SourceKind::Prometheus, None) => return fault("a query of Prometheus needs an expr"),
-        (SourceKind::Prometheus, Some(expr)) => Subject::Prometheus(Expression {
+        (Takes::Filter, _) => Subject::Filter(query.filter.unwrap_or_default()),
+        (Takes::Expression, None) => return fault("a query of this source needs an expr"),
+        (Takes::Expression, Some(expr)) => Subject::Expression(Expression {
             expr,
             is_instant: query.instant.unwrap_or(!content.looks_back()),
             format: query.format.unwrap_or(match content.kind {
@@ -181,7 +177,7 @@ fn target(
                 select.map_err(|cause| Problem::error(format!("{place}.select"), cause))?;
             let selection =
                 Selection { select, time: query.time, label: query.label, value: query.value };
-            Subject::Json { path: query.path.unwrap_or_default(), selection }
+            Subject::Path(Lookup { path: query.path.unwrap_or_default(), selection })
         }
     };
     let index = content.targets.len();

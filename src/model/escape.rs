@@ -12,6 +12,13 @@ pub fn percent_decode(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
+/// Whether a browser would read a segment of `path` as `..`, and so take a source's credentials
+/// to another part of its host.
+pub fn climbs(path: &str) -> bool {
+    let path = path.split('?').next().unwrap_or_default().replace(['\t', '\n', '\r'], "");
+    percent_decode(&path).split(['/', '\\', '#']).any(|segment| segment.trim() == "..")
+}
+
 /// Whether following a link to `url` can only open a page or a mail: it is relative, or has one of
 /// three schemes.
 pub fn is_harmless_link(url: &str) -> bool {

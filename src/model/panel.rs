@@ -3,41 +3,12 @@
 use std::rc::Rc;
 
 use super::{
-    Column, Field, Link, Millis, Override, Pattern, Reducer, Selection, Series, Source,
+    Column, Field, Link, Millis, Override, PanelKind, Pattern, Reducer, Selection, Series, Source,
     SourceSwitch, Style, TimeRange, Transform, keyword,
 };
 
 /// The grid is this many columns wide.
 pub const GRID_COLUMNS: u32 = 24;
-
-keyword! {
-    #[derive(Default)]
-    pub enum PanelKind {
-        #[default]
-        Stat = "stat",
-        Gauge = "gauge",
-        BarGauge = "bargauge",
-        TimeSeries = "timeseries",
-        Table = "table",
-        Heatmap = "heatmap",
-        StateTimeline = "state-timeline",
-        PieChart = "piechart",
-        BarChart = "barchart",
-        Text = "text",
-        AlertList = "alertlist",
-    }
-}
-
-impl PanelKind {
-    pub fn has_time_axis(self) -> bool {
-        matches!(self, Self::TimeSeries | Self::Heatmap | Self::StateTimeline)
-    }
-
-    /// Whether it shows tables, as opposed to series.
-    pub fn shows_tables(self) -> bool {
-        matches!(self, Self::Table | Self::BarChart)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Panel {
@@ -161,9 +132,17 @@ pub struct Target {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
-    Json { path: String, selection: Selection },
-    Prometheus(Expression),
-    Alerts { filter: String },
+    Path(Lookup),
+    Expression(Expression),
+    /// Matchers of alerts.
+    Filter(String),
+}
+
+/// A document's path, and the part of it that is wanted.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lookup {
+    pub path: String,
+    pub selection: Selection,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -197,7 +176,7 @@ impl Content {
     }
 
     pub fn asks_prometheus(&self) -> bool {
-        self.targets.iter().any(|target| matches!(target.subject, Subject::Prometheus(_)))
+        self.targets.iter().any(|target| matches!(target.subject, Subject::Expression(_)))
     }
 
     pub fn style_of(&self, series: &Series) -> Style {

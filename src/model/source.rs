@@ -1,16 +1,6 @@
 //! Where data comes from.
 
-use super::{Auth, Millis, keyword};
-
-keyword! {
-    pub enum SourceKind {
-        Json = "json",
-        Prometheus = "prometheus",
-        Alertmanager = "alertmanager",
-        /// The number of open tabs, which the leader knows without a request.
-        Tabs = "tabs",
-    }
-}
+use super::{Auth, Millis, SourceKind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {

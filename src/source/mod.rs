@@ -10,6 +10,7 @@ pub mod json;
 mod plan;
 pub mod prometheus;
 mod query;
+mod types;
 pub mod variables;
 
 pub use crate::model::Method;

@@ -4,12 +4,11 @@ use std::rc::Rc;
 
 use super::{
     Data, Query,
-    json::{Document, NoMatch},
-    prometheus::{Ask, expression, frame},
+    types::{self, Answer, Question},
 };
 use crate::model::{
-    Column, ColumnKind, Content, Edge, Format, Frame, MAX_SERIES, Offset, PanelKind, Reducer,
-    Scope, Selection, Selector, Subject, Table, Target, Unbound, join_by_time,
+    Column, ColumnKind, Content, Edge, Frame, MAX_SERIES, Offset, PanelKind, Scope, Selector,
+    Table, Target, Unbound, join_by_time,
 };
 
 #[derive(Debug, PartialEq)]
@@ -37,15 +36,8 @@ impl Plan {
         let (mut queries, mut warnings) = (Vec::new(), content.warnings.clone());
         for Target { source, switch, subject, .. } in &content.targets {
             let source = scope.source(source, switch.as_ref())?;
-            queries.push(match subject {
-                Subject::Json { path, .. } => Query::json(source, &scope.address(path)?),
-                Subject::Alerts { .. } => Query::json(source, "api/v2/alerts"),
-                Subject::Prometheus(expression) => {
-                    let (ask, more) = expression::ask(expression, source, &scope)?;
-                    warnings.extend(more);
-                    Query::prometheus(source, ask)
-                }
-            });
+            let question = Question { source, scope: &scope, warnings: &mut warnings };
+            queries.push(types::ask(subject, question)?);
         }
         let legends =
             content.targets.iter().map(|target| Some(scope.text(target.legend.as_ref()?)));
@@ -58,18 +50,12 @@ impl Plan {
         frame.notes.clone_from(&self.warnings);
         for (index, target) in self.content.targets.iter().enumerate() {
             let Some(data) = answers.get(index).copied().flatten() else { continue };
-            let mut part = match (&target.subject, data.document()) {
-                (Subject::Prometheus(expression), _) => {
-                    self.metrics(index, expression.format, data)
-                }
-                (Subject::Json { selection, .. }, Some(document)) => {
-                    self.json(index, selection, document).unwrap_or_else(|NoMatch| {
-                        unmatched.push(&selection.select);
-                        Frame::default()
-                    })
-                }
-                _ => Frame::default(),
-            };
+            let (query, legend) = (&self.queries[index], self.legends[index].as_deref());
+            let answer = Answer { content: &self.content, target, query, legend, data };
+            let mut part = types::read(&target.subject, &answer).unwrap_or_else(|selector| {
+                unmatched.push(selector);
+                Frame::default()
+            });
             part.series.iter_mut().for_each(|series| series.query = target.id.clone());
             let columns = part.tables.iter_mut().flat_map(|table| &mut table.columns);
             columns.for_each(|column| column.query = target.id.clone());
@@ -77,49 +63,6 @@ impl Plan {
         }
         shape(&self.content, &mut frame);
         Reading { frame, unmatched }
-    }
-
-    fn json(
-        &self,
-        index: usize,
-        selection: &Selection,
-        document: &Document,
-    ) -> Result<Frame, NoMatch> {
-        let content = &self.content;
-        let mut frame = match content.kind {
-            kind if kind.shows_tables() || content.each_row => document.table(selection),
-            kind if kind.has_time_axis() => document.series_over_time(selection),
-            _ if content.reducer != Reducer::Last => document.series_to_reduce(selection),
-            _ => document.series(selection),
-        }?;
-        if let Some(legend) = &self.legends[index] {
-            frame
-                .series
-                .iter_mut()
-                .for_each(|series| series.name = series.labels.fill(legend, &series.name));
-        }
-        Ok(frame)
-    }
-
-    fn metrics(&self, index: usize, format: Format, data: &Data) -> Frame {
-        let (mut frame, legend) = (frame::series(data), self.legends[index].as_deref());
-        let expr = self.queries[index].ask().and_then(Ask::expr).unwrap_or_default();
-        for series in &mut frame.series {
-            let bound = series.labels.get("le").filter(|_| format == Format::Heatmap);
-            series.name =
-                bound.map_or_else(|| frame::name(&series.labels, legend, expr), Into::into);
-        }
-        let value_name = match &self.content.targets[..] {
-            [_] => "Value".into(),
-            targets => format!("Value #{}", targets[index].id),
-        };
-        match format {
-            Format::Series => {}
-            Format::Heatmap => frame::into_buckets(&mut frame.series),
-            Format::Rows => frame::into_table(&mut frame, legend.unwrap_or(&value_name), false),
-            Format::Table => frame::into_table(&mut frame, &value_name, true),
-        }
-        frame
     }
 }
 

@@ -90,10 +90,8 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
     );
     let Outcome { state, frame, updated_at, messages, .. } = &*outcome;
     let shown = panel.content.as_ref().ok().zip(frame.as_ref()).map(|(content, frame)| {
-        panel::view(
-            ViewProps { content: content.into(), frame: frame.into(), zone: viewing.zone },
-            scope,
-        )
+        let (content, frame, scope) = (content.into(), frame.into(), scope.into());
+        panel::view(&ViewProps { content, frame, scope, zone: viewing.zone })
     });
 
     let title = scope.text(&panel.title);

@@ -34,7 +34,7 @@ pub fn use_results(
     let is_asking = still.is_none() && nearness != Nearness::Far;
     let wants = asked.filter(|_| is_asking).map(|(query, target)| Want {
         track: match &target.subject {
-            Subject::Json { selection, .. } if looks_back => vec![selection.clone()],
+            Subject::Path(lookup) if looks_back => vec![lookup.selection.clone()],
             _ => Vec::new(),
         },
         off_screen: nearness != Nearness::InView,

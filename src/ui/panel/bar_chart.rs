@@ -15,7 +15,7 @@ fn name<'a>((column, style): &'a (&Column, Style)) -> &'a str {
     style.title.as_ref().unwrap_or(&column.name)
 }
 
-pub fn view(ViewProps { content, frame, zone }: &ViewProps) -> Html {
+pub fn view(ViewProps { content, frame, zone, .. }: &ViewProps) -> Html {
     let Some(table) = frame.tables.first() else { return html! {} };
     let Bars { category, series, groups, ticks } = Bars::new(content, table);
     let is_stacked = content.style.stack == Some(true);

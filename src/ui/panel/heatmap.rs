@@ -7,8 +7,8 @@ use crate::model::{Color, Hue, Lanes, Unit, Value};
 
 const SHADES: usize = 32;
 
-pub fn view(view: ViewProps) -> Html {
-    html! { <LaneChart {view} arrange={Callback::from(arrange)} is_top_down=false /> }
+pub fn view(props: &ViewProps) -> Html {
+    html! { <LaneChart view={props.clone()} arrange={Callback::from(arrange)} is_top_down=false /> }
 }
 
 fn arrange(ViewProps { content, frame, .. }: ViewProps) -> (Lanes, Html) {

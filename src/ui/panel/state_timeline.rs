@@ -5,8 +5,8 @@ use yew::prelude::*;
 use super::{ViewProps, lanes::LaneChart, legend::label};
 use crate::model::{Lanes, Map, Style, Value};
 
-pub fn view(view: ViewProps) -> Html {
-    html! { <LaneChart {view} arrange={Callback::from(arrange)} is_top_down=true /> }
+pub fn view(props: &ViewProps) -> Html {
+    html! { <LaneChart view={props.clone()} arrange={Callback::from(arrange)} is_top_down=true /> }
 }
 
 fn arrange(ViewProps { content, frame, .. }: ViewProps) -> (Lanes, Html) {

@@ -13,8 +13,12 @@ use crate::{
 /// Rows are put in the page this many at a time, after sorting.
 const PAGE: usize = 200;
 
+pub fn view(props: &ViewProps) -> Html {
+    html! { <TableView ..props.clone() /> }
+}
+
 #[component]
-pub fn TableView(ViewProps { content, frame, zone }: &ViewProps) -> Html {
+fn TableView(ViewProps { content, frame, zone, .. }: &ViewProps) -> Html {
     let sort = use_state(|| content.sort.clone());
     let (limit, picked) = (use_state(|| PAGE), use_state(|| 0_usize));
     let Some(table) = frame.tables.get(*picked).or(frame.tables.first()) else { return html! {} };

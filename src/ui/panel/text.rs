@@ -8,8 +8,8 @@ use crate::{
     ui::controls::link,
 };
 
-pub fn view(props: &ViewProps, scope: &Scope) -> Html {
-    html! { <div class="prose scroll" tabindex="0">{ nodes(&markdown(&props.content.text), scope) }</div> }
+pub fn view(ViewProps { content, scope, .. }: &ViewProps) -> Html {
+    html! { <div class="prose scroll" tabindex="0">{ nodes(&markdown(&content.text), scope) }</div> }
 }
 
 fn nodes(all: &[Node], scope: &Scope) -> Html {

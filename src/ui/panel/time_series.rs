@@ -17,9 +17,13 @@ use crate::{
 
 const MAX_TOOLTIP_LINES: usize = 12;
 
+pub fn view(props: &ViewProps) -> Html {
+    html! { <TimeSeries ..props.clone() /> }
+}
+
 #[component]
-pub fn TimeSeries(props: &ViewProps) -> Html {
-    let ViewProps { content, frame, zone } = props;
+fn TimeSeries(props: &ViewProps) -> Html {
+    let ViewProps { content, frame, zone, .. } = props;
     let (selected, sort) = (use_state(Vec::<u64>::new), use_state(|| content.legend.sort));
     // A series keeps its colour when others come and go.
     let seen = use_mut_ref(Vec::<u64>::new);

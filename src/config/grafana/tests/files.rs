@@ -227,7 +227,7 @@ fn a_library_panel_and_borrowed_queries_are_filled_in() {
     );
     let content = import.dashboard.contents().last().unwrap();
     assert!(
-        matches!(&content.targets[0].subject, Subject::Prometheus(query) if query.expr == "up")
+        matches!(&content.targets[0].subject, Subject::Expression(query) if query.expr == "up")
     );
 }
 

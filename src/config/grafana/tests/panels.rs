@@ -85,7 +85,7 @@ fn queries_keep_their_form_and_their_timing() {
         json!({ "targets": targets, "timeFrom": "5m", "timeShift": "1d", "maxDataPoints": "50" });
     let content = content("stat", keys);
     let forms = content.targets.iter().map(|target| match &target.subject {
-        Subject::Prometheus(e) => (
+        Subject::Expression(e) => (
             &*target.id,
             e.is_instant,
             e.format,

@@ -1,0 +1,34 @@
+//! Prometheus, and whatever speaks its HTTP API.
+
+use super::{Answer, Query, Question, Read};
+use crate::{
+    model::{Expression, Format, Unbound},
+    source::prometheus::{Ask, expression, frame},
+};
+
+pub fn ask(expression: &Expression, question: Question) -> Result<Query, Unbound> {
+    let (ask, warnings) = expression::ask(expression, question.source, question.scope)?;
+    question.warnings.extend(warnings);
+    Ok(Query::prometheus(question.source, ask))
+}
+
+pub fn read(&Expression { format, .. }: &Expression, answer: &Answer) -> Read<'static> {
+    let &Answer { content, target, query, legend, data } = answer;
+    let mut frame = frame::series(data);
+    let expr = query.ask().and_then(Ask::expr).unwrap_or_default();
+    for series in &mut frame.series {
+        let bound = series.labels.get("le").filter(|_| format == Format::Heatmap);
+        series.name = bound.map_or_else(|| frame::name(&series.labels, legend, expr), Into::into);
+    }
+    let value_name = match content.targets.len() {
+        1 => "Value".into(),
+        _ => format!("Value #{}", target.id),
+    };
+    match format {
+        Format::Series => {}
+        Format::Heatmap => frame::into_buckets(&mut frame.series),
+        Format::Rows => frame::into_table(&mut frame, legend.unwrap_or(&value_name), false),
+        Format::Table => frame::into_table(&mut frame, &value_name, true),
+    }
+    Ok(frame)
+}
