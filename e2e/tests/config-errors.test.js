@@ -41,7 +41,7 @@ test("a faulty panel is reported, and the others work", async (t) => {
   const panels = [
     stat("orders"),
     stat("typo", { query: { source: "apl" } }),
-    stat("pie", { type: "piechart" }),
+    stat("map", { type: "geomap" }),
   ];
   const site = await stage(t, config({ panels }));
 
@@ -49,9 +49,9 @@ test("a faulty panel is reported, and the others work", async (t) => {
 
   await tab.shows("[data-config-error]", /panels\[1\]\.query\.source.*unknown source "apl".*"api"/);
   await tab.panel("typo").shows({ state: "error" });
-  await tab.panel("pie").shows({ state: "unsupported", message: /piechart/ });
+  await tab.panel("map").shows({ state: "unsupported", message: /geomap/ });
   await tab.panel("orders").keepsUpdating();
-  assert.equal(site.polls("typo").length + site.polls("pie").length, 0);
+  assert.equal(site.polls("typo").length + site.polls("map").length, 0);
 });
 
 test("an unknown key gets a warning with the nearest known one", async (t) => {

@@ -40,6 +40,8 @@ test("a leader that navigates away comes back from the back/forward cache as a f
   const { tabId, generation } = await traveller.snapshot();
 
   await traveller.navigateAway();
+  // A finalizer that runs in a cached page evicts it.
+  await traveller.cdp.send("HeapProfiler.collectGarbage");
   // These polls are shared on the channel, and a message would evict a page that still listens.
   await other.panel("orders").keepsUpdating();
   await traveller.goBack();

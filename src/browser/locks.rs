@@ -75,8 +75,7 @@ impl Hold {
                 released.clone()
             }
         });
-        let ended =
-            manager().and_then(|manager| manager.request(name, &options, &granted.into_js_value()));
+        let ended = manager().and_then(|manager| manager.request(name, &options, granted.as_ref()));
         spawn_local(async move {
             if let Err(thrown) = async { JsFuture::from(ended?).await }.await {
                 let event = match error_name(&thrown) {
@@ -85,6 +84,8 @@ impl Hold {
                 };
                 tell(event);
             }
+            // Left to the collector, its finalizer would evict a page from the back/forward cache.
+            drop(granted);
         });
         Self { queued, release }
     }

@@ -1,8 +1,9 @@
 //! Hands the user a file.
 
-use gloo::{timers::callback::Timeout, utils::document};
+use gloo::{timers::future::TimeoutFuture, utils::document};
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, HtmlElement, Url};
 
 pub fn download(name: &str, text: &str) -> Result<(), JsValue> {
@@ -12,6 +13,9 @@ pub fn download(name: &str, text: &str) -> Result<(), JsValue> {
     link.set_attribute("href", &url)?;
     link.set_attribute("download", name)?;
     link.unchecked_ref::<HtmlElement>().click();
-    Timeout::new(60_000, move || _ = Url::revoke_object_url(&url)).forget();
+    spawn_local(async move {
+        TimeoutFuture::new(60_000).await;
+        _ = Url::revoke_object_url(&url);
+    });
     Ok(())
 }
