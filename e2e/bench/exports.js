@@ -98,7 +98,7 @@ export function shownBy(id) {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const ofLegend = (entry) => Object.fromEntries(all("[data-reduced]", entry).map(({ dataset }) => [dataset.reduced, dataset.raw]));
   return [
-    ...all(`[data-panel="${id}"] [data-value]`).map(({ dataset }) => ({ last: dataset.value })),
+    ...all(`[data-panel="${id}"]:not([data-state="empty"]) [data-value]`).map(({ dataset }) => ({ last: dataset.value })),
     ...all(`[data-panel="${id}"] [data-series]`).map(ofLegend),
   ];
 }

@@ -26,6 +26,8 @@ test("each transformation gives the table that its series should", async (t) => 
   const greater = { fieldName: "Value", config: { id: "greater", options: { value: 500 } } };
   const ratio = { mode: "binary", binary: { left: "north", operator: "/", right: "south" }, replaceFields: true };
   const group = { "Value #B": { operation: "aggregate", aggregations: ["sum"] }, Time: { operation: "groupby" } };
+  const product = { mode: "binary", binary: { left: "Value #A", operator: "*", right: "Value #B" }, alias: "Open orders" };
+  const window = { reducer: "mean", windowSize: 2, windowSizeMode: "fixed" };
   const one = [tabular("shop_orders")];
   const cases = [
     [BOTH, { merge: {} }, "shop,Value #A,Value #B|north,1200,1|south,400,0"],
@@ -43,6 +45,13 @@ test("each transformation gives the table that its series should", async (t) => 
     [ORDERS, { calculateField: ratio }, "north / south|3"],
     [ORDERS, { calculateField: { reduce: { reducer: "sum" } } }, "north,south,Total|1200,400,1600"],
     [BOTH, { merge: {}, groupBy: { fields: group } }, "Value #B (sum)|1"],
+    [BOTH, { joinByField: { byField: "shop" }, calculateField: product, organize: { excludeByName: { "Value #A": true } } },
+      "shop,Value #B,Open orders|north,1,1200|south,0,0"],
+    [one, { calculateField: { mode: "cumulativeFunctions", alias: "So far" } }, "shop,Value,So far|north,1200,1200|south,400,1600"],
+    [one, { calculateField: { mode: "windowFunctions", alias: "Mean", window } }, "shop,Value,Mean|north,1200,1200|south,400,800"],
+    [one, { calculateField: { mode: "unary", unary: { operator: "ln", fieldName: "Value" } } }, "shop,Value,ln(Value)|north,1200,7.09|south,400,5.99"],
+    [one, { calculateField: { mode: "index" } }, "shop,Value,Row|north,1200,0|south,400,1"],
+    [[{ ...ORDERS[0], instant: false, expr: 'shop_orders{shop="north"}' }], { reduce: { mode: "reduceFields", reducers: ["range"] } }, "north|200"],
     [[tabular('label_replace(vector(1), "shop", "007", "", "")')],
       { convertFieldType: { conversions: [{ targetField: "shop", destinationType: "number" }] } }, "shop,Value|7,1"],
   ];
@@ -73,9 +82,70 @@ test("each matcher and each setting of a field changes the values that it should
     [all({ color: { mode: "fixed", fixedColor: "rgb(1, 2, 3)" } }), { tones: ["#010203", "#010203"] }],
     [all(mapping("value", { 400: { text: "Few" } })), { texts: ["1200", "Few"] }],
     [all(mapping("range", { from: 1000, result: { text: "Many" } })), { texts: ["Many", "400"] }],
+    [all(mapping("regex", { pattern: "(.)00", result: { text: "$1 hundred" } })), { texts: ["1200", "4 hundred"] }],
+    [all({ mappings: [{ type: 2, from: "0", to: "500", text: "Few" }] }), { texts: ["1200", "Few"] }],
+    [all({ color: { mode: "continuous-GrYlRd" } }), { tones: ["var(--red)", "var(--green)"] }],
+    [all({ color: { mode: "palette-classic" } }), { tones: ["var(--blue)", "var(--green)"] }],
+    [[over("byName", "Value", { unit: "locale" }), over("byName", "south", { unit: "RPM" })], { texts: ["1,200", "400 RPM"] }],
   ];
   const { tab } = await open(t, cases.map(([overrides]) => ({ type: "stat", targets: ORDERS, fieldConfig: { overrides } })));
   for (const [id, [, expected]] of cases.entries()) await tab.panel(id).shows({ state: "fresh", ...expected });
+});
+
+test("a stat shows the rows of a table, a column of text, or its words for no value", async (t) => {
+  const stat = (targets, reduceOptions, defaults) => ({ type: "stat", targets, options: { reduceOptions }, fieldConfig: { defaults } });
+  const [rows, nothing] = [[tabular("shop_orders")], [{ expr: "shop_nothing" }]];
+  const { tab } = await open(t, [
+    stat(rows, { values: true }, { displayName: "${__data.fields.shop} of $chain" }),
+    stat(rows, { values: true, limit: 1 }),
+    stat(rows, { fields: "/^shop$/" }),
+    stat(nothing, {}, { mappings: [{ type: "special", options: { match: "null", result: { text: "Down" } } }] }),
+    stat(nothing, {}, { noValue: "0" }),
+    stat(nothing, {}),
+    stat([{ expr: "(time() - 3 * 3600) * 1000" }], {}, { unit: "dateTimeFromNow" }),
+  ], { templating: { list: [{ name: "chain", type: "constant", query: "Acme" }] } });
+  await tab.panel(0).shows({ texts: ["1200", "400"] });
+  await lists(tab, 0, ".name", ["north of Acme", "south of Acme"]);
+  await tab.panel(1).shows({ texts: ["1200"] });
+  await tab.panel(2).shows({ texts: ["south"] });
+  await tab.panel(3).shows({ state: "empty", text: "Down", message: undefined });
+  await tab.panel(4).shows({ state: "empty", text: "0" });
+  await tab.panel(5).shows({ state: "empty", message: "No data." });
+  await tab.panel(6).shows({ text: /^\d+ (h|days) ago$/ });
+});
+
+test("a table styles a renamed column by its first name, and has links and a footer", async (t) => {
+  const url = "/d/shop/title?var-shop=${__value.raw}&n=${__data.fields.Orders}";
+  const { tab } = await open(t, [{
+    type: "table",
+    targets: BOTH,
+    transformations: [
+      { id: "joinByField", options: { byField: "shop" } },
+      { id: "organize", options: { excludeByName: { Time: true }, renameByName: { "Value #A": "Orders" } } },
+    ],
+    options: { sortBy: [{ displayName: "Orders" }], footer: { show: true, reducer: ["sum"], fields: ["Value #A"] } },
+    fieldConfig: { overrides: [over("byName", "Value #A", { unit: "short" }), over("byName", "shop", { links: [{ url }] })] },
+  }]);
+  await tab.panel(0).shows({ rows: [["south", "400", "0"], ["north", "1.2 K", "1"]] });
+  await lists(tab, 0, "tfoot td", ["", "Sum 1.6 K", ""]);
+  await lists(tab, 0, 'a[href="#/d/shop?var-shop=north&n=1200"]', ["north"]);
+});
+
+test("lanes follow their buckets and their colour mode, and an old graph may be of series", async (t) => {
+  const thresholds = { steps: [{ color: "green" }, { color: "red", value: 80 }] };
+  const states = (mode) => ({
+    type: "state-timeline", targets: [{ expr: "shop_open" }], fieldConfig: { defaults: { thresholds, color: { mode } } },
+  });
+  const { tab } = await open(t, [
+    states("continuous-GrYlRd"),
+    states("thresholds"),
+    { type: "heatmap", targets: [{ expr: "sum by (le) (shop_wait_bucket)", legendFormat: "{{le}}" }] },
+    { type: "graph", xaxis: { mode: "series", values: ["max"] }, targets: [{ ...ORDERS[0], instant: false }] },
+  ]);
+  await lists(tab, 0, "[data-series]", ["1", "0"]);
+  await lists(tab, 1, "[data-series]", ["< 80"]);
+  await untilMatches(() => tab.evaluate(() => document.querySelector('[data-panel="2"] [data-lanes]')?.dataset.lanes), "0.5\n2\n+Inf");
+  await tab.panel(3).shows({ texts: ["1200", "400"] });
 });
 
 test("negative-Y turns a line and not its values, and a hidden series leaves the axis", async (t) => {
@@ -110,9 +180,11 @@ test("each kind of variable query gives its options, in each spelling", async (t
     ["vector($__range_s)", 1800],
   ];
   const slow = { ...stat("rate(shop_bytes_total[$__rate_interval])"), interval: "2m" };
-  const { site, tab } = await open(t, [...cases.map(([expr]) => stat(expr)), slow], { templating: { list } });
+  const paced = { type: "stat", targets: [{ expr: "vector(7)", interval: "$__rate_interval" }] };
+  const { site, tab } = await open(t, [...cases.map(([expr]) => stat(expr)), slow, paced], { templating: { list } });
   for (const [id, [, value]] of cases.entries()) await tab.panel(id).shows({ state: "fresh", value, message: undefined });
   await untilMatches(() => asked(site, RANGE).find(({ query }) => query.startsWith("rate")), { query: /\[(135s|2m15s)\]/, step: /^120/ });
+  await untilMatches(() => asked(site, RANGE, "vector(7)")[0], { step: /^60/ });
   assert.deepEqual(statuses(site), [200]);
 });
 
@@ -123,4 +195,5 @@ test("a panel's own relative time replaces the dashboard's", async (t) => {
   await tab.evaluate(() => (location.hash = "#/d/export"));
   await tab.panel(0).shows({ value: 3600 });
   await tab.panel(1).shows({ value: 300 });
+  assert.deepEqual(await tab.texts("[data-own-time]"), ["Last 5m"]);
 });

@@ -93,6 +93,7 @@ fn content(
         style: style::build(panel.style, place)?,
         reducer: panel.reduce.unwrap_or_default(),
         each_row: panel.each_row,
+        max_values: panel.max_values.map(|most| most as usize),
         fields: style::pattern(panel.fields.as_deref(), format!("{place}.fields"))?,
         caption: panel.caption.unwrap_or_default(),
         orientation: panel.orientation,

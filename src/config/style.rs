@@ -24,7 +24,7 @@ pub(super) fn build_override(written: file::Override, place: &str) -> Result<Ove
     }
     let mut style = build(written.style, place)?;
     (style.title, style.hidden) = (written.title.or(style.title), written.hidden);
-    Ok(Override { tests, is_inverted: written.invert, style })
+    Ok(Override { tests, is_inverted: written.invert, unset: written.unset, style })
 }
 
 pub(super) fn build(written: file::Style, place: &str) -> Result<Style, Problem> {
@@ -48,6 +48,9 @@ pub(super) fn build(written: file::Style, place: &str) -> Result<Style, Problem>
         decimals: written.decimals,
         min: written.min,
         max: written.max,
+        bounds: written.bounds,
+        soft_min: written.soft_min,
+        soft_max: written.soft_max,
         no_value: written.no_value,
         color: written.color,
         color_by: written.color_by,
@@ -56,6 +59,8 @@ pub(super) fn build(written: file::Style, place: &str) -> Result<Style, Problem>
         relative_thresholds: written.relative_thresholds,
         threshold_lines: written.threshold_lines,
         paint: written.paint,
+        link: written.link,
+        footer: written.footer,
         draw: written.draw,
         fill: written.fill.map(|percent| percent.min(100)),
         line_width: written.line_width,
@@ -65,6 +70,7 @@ pub(super) fn build(written: file::Style, place: &str) -> Result<Style, Problem>
         stack: written.stack,
         stack_group: written.stack_group,
         negative: written.negative,
+        constant: written.constant,
         axis: written.axis,
         axis_label: written.axis_label,
         log: written.log,

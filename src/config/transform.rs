@@ -8,7 +8,8 @@ use super::{
     style::pattern,
 };
 use crate::model::{
-    self, Comparison, Formula, JoinMode, Operator, Reducer, Requirement, Transform, keyword,
+    self, ColumnKind, Comparison, Formula, JoinMode, Operator, Reducer, Requirement, Transform,
+    keyword,
 };
 
 keyword! {
@@ -22,6 +23,8 @@ keyword! {
         Order = "order",
         Rename = "rename",
         ToNumber = "to_number",
+        ToText = "to_text",
+        ToTime = "to_time",
         Labels = "labels",
         Filter = "filter",
         Sort = "sort",
@@ -38,9 +41,11 @@ objects! {
     Transformation {
         #[serde(rename = "type")]
         pub kind: TransformationKind,
+        /// A regular expression: the step leaves the tables of other queries as they are.
+        pub queries: Option<String>,
         /// join, sort: the column to go by. labels: the label that names the values.
         pub by: Option<String>,
-        /// select, order, to_number, group, calculate: columns by name. labels: the labels to keep.
+        /// select, order, to_number, to_text, to_time, group, calculate: columns by name. labels: the labels to keep.
         #[serde(default)]
         pub columns: Texts,
         /// select, rename: for the names of columns. queries: for the ids of queries.
@@ -60,7 +65,8 @@ objects! {
         /// filter: one of the conditions is enough.
         #[serde(default)]
         pub any: bool,
-        /// limit: the number of first rows to keep, or of last ones if it is negative.
+        /// limit: the number of first rows to keep, or of last ones if it is negative. calculate: how many
+        /// rows a running sum or mean looks back, or below 1 what share of them.
         pub rows: Option<f64>,
         /// reduce, collapse, group: the values to work out.
         #[serde(default)]
@@ -101,6 +107,14 @@ objects! {
 }
 
 pub(super) fn build(written: &Transformation, place: &str) -> Result<Transform, Problem> {
+    let step = step(written, place)?;
+    Ok(match pattern(written.queries.as_deref(), format!("{place}.queries"))? {
+        Some(ids) => Transform::Within(ids, step.into()),
+        None => step,
+    })
+}
+
+fn step(written: &Transformation, place: &str) -> Result<Transform, Problem> {
     use TransformationKind as Kind;
     let needs = |what: &str| Problem::error(place, format!("{} needs {what}", written.kind.word()));
     let regex = pattern(written.regex.as_deref(), format!("{place}.regex"))?;
@@ -121,7 +135,9 @@ pub(super) fn build(written: &Transformation, place: &str) -> Result<Transform, 
             (None, Some((regex, name))) => Transform::Replace(regex, name),
             _ => return Err(needs("either names, or a regex and a name")),
         },
-        Kind::ToNumber => Transform::ToNumber(columns),
+        Kind::ToNumber => Transform::Convert(columns, ColumnKind::Number),
+        Kind::ToText => Transform::Convert(columns, ColumnKind::Text),
+        Kind::ToTime => Transform::Convert(columns, ColumnKind::Time),
         Kind::Labels => Transform::Labels { only: columns, name_from: by },
         Kind::Filter => {
             let mut conditions = Vec::new();
@@ -139,7 +155,16 @@ pub(super) fn build(written: &Transformation, place: &str) -> Result<Transform, 
             name: name.ok_or_else(|| needs("a name"))?,
             replace: written.replace,
             formula: match (written.reduce, written.operator, columns.first().cloned()) {
-                (Some(reducer), None, _) => Formula::Reduce(reducer, columns),
+                (Some(reducer), None, column) => match (written.rows, reducer) {
+                    (None, _) => Formula::Reduce(reducer, columns),
+                    (Some(rows), Reducer::Sum | Reducer::Mean) => Formula::Running {
+                        column: column.unwrap_or_default(),
+                        is_mean: reducer == Reducer::Mean,
+                        rows,
+                    },
+                    _ => return Err(needs("sum or mean to run down rows")),
+                },
+                (None, None, None) => Formula::Index,
                 (None, Some(operator), Some(left)) => {
                     Formula::Apply(left, operator, columns.get(1).cloned().unwrap_or_default())
                 }

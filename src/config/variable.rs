@@ -84,6 +84,8 @@ fn variable(
             VariableKind::Source => prometheus(sources).map(|source| choice(&source.id)).collect(),
             _ => written.options.0.iter().map(choice).collect(),
         },
+        auto_points: written.auto_points.unwrap_or(30),
+        auto_min: written.auto_min.map_or(10_000, |shortest| shortest.0),
         default: written.default.0,
         is_multi: written.multi,
         offers_all: written.all,

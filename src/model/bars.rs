@@ -1,6 +1,6 @@
 //! Where the bars of a bar chart lie on their scale.
 
-use super::{Column, ColumnKind, Content, Style, Table, Value};
+use super::{Column, ColumnKind, Content, Style, Table};
 
 /// More would be thinner than a pixel.
 const MAX_BARS: usize = 2_000;
@@ -26,7 +26,7 @@ pub struct Bars<'a> {
 
 impl<'a> Bars<'a> {
     pub fn new(content: &Content, table: &'a Table) -> Self {
-        let named = content.category.as_ref().and_then(|name| table.column(name));
+        let named = content.category.as_ref().and_then(|name| table.called(name));
         let first = |kind| table.of_kind(kind).next();
         let category = named.or(first(ColumnKind::Text)).or(first(ColumnKind::Time));
         let mut series = Vec::new();
@@ -34,10 +34,7 @@ impl<'a> Bars<'a> {
             let style = content.style_of_column(column);
             let is_hidden = style.hidden == Some(true) || style.in_chart == Some(false);
             if !is_hidden && category.is_none_or(|category| category.name != column.name) {
-                series.push((
-                    column,
-                    style.among(series.len(), column.cells.iter().filter_map(Value::number)),
-                ));
+                series.push((column, style.among(series.len(), column.numbers())));
             }
         }
         let rows = table.rows().min(MAX_BARS / series.len().max(1));

@@ -1,6 +1,6 @@
 //! What a chart of lines draws: each line's axis, its place in a stack, and its points.
 
-use super::{Axis, Color, Plot, Point, Series, Style, Unit};
+use super::{Axis, Color, Plot, Point, Series, Style, Unit, extent};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
@@ -31,6 +31,11 @@ impl Figure {
             let axis = figure.axis_for(style, is_stacked && as_shares);
             if style.connect_gaps == Some(true) {
                 figure.plot.connect_gaps(index);
+            }
+            if style.constant == Some(true) {
+                let line = &mut figure.plot.lines[index];
+                let level = line.iter().copied().find(|point| point.value().is_some());
+                line.fill(level.unwrap_or(Point::Gap));
             }
             let is_negative = style.negative == Some(true);
             if is_negative {
@@ -67,7 +72,26 @@ impl Figure {
                 });
             }
         }
+        figure.widen_axes();
         figure
+    }
+
+    /// A soft end holds until a line passes it. Lines that never leave zero get an axis up to 1.
+    fn widen_axes(&mut self) {
+        for (index, axis) in self.axes.iter_mut().enumerate() {
+            let own =
+                self.lines.iter().zip(&self.plot.lines).filter(|(line, _)| line.axis == index);
+            let mut values = own.flat_map(|(_, points)| points).filter_map(|point| point.value());
+            let Some((low, high)) = extent(&mut values) else { continue };
+            if (low, high) == (0.0, 0.0)
+                && axis.min.is_none_or(|min| min < 1.0)
+                && axis.max.is_none()
+            {
+                (axis.min, axis.max) = (axis.min.or(Some(0.0)), Some(axis.soft_max.unwrap_or(1.0)));
+            }
+            axis.min = axis.min.or(axis.soft_min.filter(|end| *end <= low && *end < high));
+            axis.max = axis.max.or(axis.soft_max.filter(|end| *end >= high && *end > low));
+        }
     }
 
     /// Lines share an axis unless they differ in unit, or ask for another side.
@@ -138,6 +162,21 @@ mod tests {
             [[Some(0.25)], [Some(-0.25)], [Some(1.0)], [Some(-1.0)]]
         );
         assert_eq!(figure(&lines, false).axes[0].min, None);
+    }
+
+    #[test]
+    fn a_soft_end_gives_way_to_the_data() {
+        let soft = Style { soft_min: Some(0.0), soft_max: Some(10.0), ..Style::default() };
+        let axis = &figure(&[(&[2.0, 12.0], soft)], false).axes[0];
+        assert_eq!((axis.min, axis.max), (Some(0.0), None));
+        let flat = &figure(&[(&[0.0, 0.0], Style::default())], false).axes[0];
+        assert_eq!((flat.min, flat.max), (Some(0.0), Some(1.0)));
+    }
+
+    #[test]
+    fn a_constant_line_keeps_its_first_value() {
+        let constant = Style { constant: Some(true), ..Style::default() };
+        assert_eq!(tops(&figure(&[(&[f64::NAN, 3.0, 5.0], constant)], false)), [[Some(3.0); 3]]);
     }
 
     #[test]

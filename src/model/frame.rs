@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Labels, Table, Value};
+use super::{ColumnKind, Extent, Labels, Table, Value, extent};
 
 /// More would be unreadable, and slow to draw.
 pub const MAX_SERIES: usize = 500;
@@ -21,6 +21,8 @@ pub struct Frame {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Series {
     pub name: String,
+    /// What its source called it, before any legend or renaming.
+    pub alias: Option<Rc<str>>,
     pub labels: Labels,
     /// The id of the panel's query that gave it.
     pub query: Rc<str>,
@@ -57,6 +59,13 @@ impl Series {
 impl Frame {
     pub fn is_empty(&self) -> bool {
         self.series.is_empty() && self.tables.iter().all(|table| table.rows() == 0)
+    }
+
+    /// Of all its numbers.
+    pub fn extent(&self) -> Extent {
+        let columns = self.tables.iter().flat_map(|table| table.of_kind(ColumnKind::Number));
+        let cells = columns.flat_map(|column| &column.cells).filter_map(Value::number);
+        extent(&mut self.series.iter().flat_map(|series| &series.values).copied().chain(cells))
     }
 
     /// Adds the result of another of the panel's queries.

@@ -21,6 +21,18 @@ impl FromIterator<(String, String)> for Labels {
     }
 }
 
+/// Replaces each `{{key}}`.
+pub fn fill_braces(template: &str, value_of: &dyn Fn(&str) -> String) -> String {
+    let (mut filled, mut rest) = (String::new(), template);
+    while let Some((before, tail)) = rest.split_once("{{")
+        && let Some((key, after)) = tail.split_once("}}")
+    {
+        filled.extend([before, &value_of(key.trim())]);
+        rest = after;
+    }
+    filled + rest
+}
+
 impl Labels {
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
@@ -34,17 +46,12 @@ impl Labels {
         self.0.is_empty()
     }
 
-    /// Replaces each `{{label}}`. `{{name}}` stands for `name`, unless there are labels.
+    /// Replaces each `{{label}}`. `{{}}` stands for `name`, as does `{{name}}` without labels.
     pub fn fill(&self, template: &str, name: &str) -> String {
-        let (mut filled, mut rest) = (String::new(), template);
-        while let Some((before, tail)) = rest.split_once("{{")
-            && let Some((label, after)) = tail.split_once("}}")
-        {
-            let own_name = (label.trim() == "name" && self.is_empty()).then_some(name);
-            filled.extend([before, own_name.or(self.get(label.trim())).unwrap_or_default()]);
-            rest = after;
-        }
-        filled + rest
+        fill_braces(template, &|label| {
+            let is_own = label.is_empty() || label == "name" && self.is_empty();
+            if is_own { name } else { self.get(label).unwrap_or_default() }.into()
+        })
     }
 
     /// As PromQL would select the series: `up{job="api"}`.

@@ -1,6 +1,6 @@
 //! A style for some of a panel's series or columns.
 
-use super::{Column, ColumnKind, Labels, Pattern, Reducer, Series, Style, keyword};
+use super::{Column, ColumnKind, Labels, Pattern, Reducer, Series, Setting, Style, keyword};
 
 /// It applies to the fields that pass all of its tests.
 #[derive(Clone, Debug, PartialEq)]
@@ -8,6 +8,7 @@ pub struct Override {
     pub tests: Vec<Test>,
     /// It applies to all the others instead.
     pub is_inverted: bool,
+    pub unset: Vec<Setting>,
     pub style: Style,
 }
 
@@ -61,6 +62,14 @@ impl<'a> Field<'a> {
         }
     }
 
+    fn alias(self) -> Option<&'a str> {
+        match self {
+            Self::Series(Series { alias, .. }) | Self::Column(Column { alias, .. }) => {
+                alias.as_deref()
+            }
+        }
+    }
+
     pub fn labels(self) -> &'a Labels {
         match self {
             Self::Series(Series { labels, .. }) | Self::Column(Column { labels, .. }) => labels,
@@ -70,7 +79,8 @@ impl<'a> Field<'a> {
     fn passes(self, test: &Test, title: Option<&str>) -> bool {
         match (test, self) {
             (Test::Names(names), _) => {
-                names.iter().any(|name| name == self.name() || Some(name.as_str()) == title)
+                let known = [Some(self.name()), self.alias(), title];
+                names.iter().any(|name| known.contains(&Some(name)))
             }
             (Test::Pattern(pattern), _) => pattern.is_match(self.name()),
             (

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::{
-    Column, Field, Link, Millis, Override, PanelKind, Pattern, Reducer, Selection, Series, Source,
-    SourceSwitch, Style, TimeRange, Transform, keyword,
+    Column, Field, Link, Millis, Override, PanelKind, Pattern, Reducer, Scope, Selection, Series,
+    Source, SourceSwitch, Style, TimeRange, Transform, Unit, keyword, references,
 };
 
 /// The grid is this many columns wide.
@@ -57,6 +57,7 @@ pub struct Content {
     pub reducer: Reducer,
     /// A value for each row of a table, and not one for each column.
     pub each_row: bool,
+    pub max_values: Option<usize>,
     /// Which series or columns give the values. Without it, all that hold numbers.
     pub fields: Option<Pattern>,
     pub caption: Caption,
@@ -191,10 +192,30 @@ impl Content {
         let mut style = self.style.clone();
         for over in &self.overrides {
             if over.applies_to(field, style.title.as_deref()) {
+                over.unset.iter().for_each(|setting| style.unset(*setting));
                 style = style.overlaid(&over.style);
             }
         }
         style.title = style.title.map(|title| field.labels().fill(&title, field.name()));
         style
+    }
+
+    /// With the variables in its display names and links filled in, and its ages counted from now.
+    pub fn within(self: &Rc<Self>, scope: &Scope) -> Rc<Self> {
+        let depends = |style: &Style| {
+            style.title.as_ref().is_some_and(|title| references(title).next().is_some())
+                || style.link.is_some()
+                || style.unit.as_ref().is_some_and(Unit::is_age)
+        };
+        if !depends(&self.style) && !self.overrides.iter().any(|over| depends(&over.style)) {
+            return self.clone();
+        }
+        let mut own = Self::clone(self);
+        for style in own.overrides.iter_mut().map(|over| &mut over.style).chain([&mut own.style]) {
+            style.title = style.title.as_ref().map(|title| scope.text(title));
+            style.link = style.link.as_ref().and_then(|link| scope.link(link).ok());
+            style.unit.iter_mut().for_each(|unit| unit.count_from(scope.now));
+        }
+        own.into()
     }
 }

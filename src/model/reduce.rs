@@ -62,6 +62,10 @@ impl Reducer {
                 series.current.clone()
             }
             Self::LastSample => series.values.iter().copied().rfind(|at| is_present(*at)).into(),
+            // A column of one text has that text as its first too.
+            Self::First if series.values.len() == 1 && series.values[0].is_nan() => {
+                series.current.clone()
+            }
             _ => {
                 let numbers = series.values.iter().copied().filter(|value| !value.is_nan());
                 self.of_numbers(&numbers.collect::<Vec<_>>()).into()

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Color, Pattern, Unit, Value, keyword};
+use super::{Color, Pattern, Reducer, Unit, Value, keyword};
 
 /// Stands where there is no value.
 const NO_VALUE: &str = "–";
@@ -36,6 +36,11 @@ style! {
     decimals: u8,
     min: f64,
     max: f64,
+    /// Where an end that is not set comes from.
+    bounds: Bounds,
+    /// An axis reaches at least this far.
+    soft_min: f64,
+    soft_max: f64,
     no_value: String,
     color: Color,
     color_by: ColorBy,
@@ -47,6 +52,10 @@ style! {
     relative_thresholds: bool,
     threshold_lines: bool,
     paint: Paint,
+    /// Where a table's cell leads.
+    link: String,
+    /// Shown below a table's column.
+    footer: Reducer,
     draw: Draw,
     /// The opacity of the area below a line, in percent.
     fill: u8,
@@ -58,11 +67,42 @@ style! {
     stack_group: String,
     /// Drawn below the axis.
     negative: bool,
+    /// Drawn level, at its first value.
+    constant: bool,
     axis: Axis,
     axis_label: String,
     log: bool,
     in_chart: bool,
     in_legend: bool,
+}
+
+keyword! {
+    /// Whose lowest and highest sample are the ends of a gauge or a gradient.
+    pub enum Bounds {
+        Panel = "panel",
+        Field = "field",
+    }
+}
+
+keyword! {
+    /// What an override can take back.
+    pub enum Setting {
+        Title = "display_name",
+        Unit = "unit",
+        Decimals = "decimals",
+        Min = "min",
+        Max = "max",
+        NoValue = "no_value",
+        Link = "link",
+    }
+}
+
+/// The lowest and the highest of some numbers.
+pub type Extent = Option<(f64, f64)>;
+
+pub fn extent(numbers: &mut dyn Iterator<Item = f64>) -> Extent {
+    let ends = numbers.filter(|number| number.is_finite()).map(|number| (number, number));
+    ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
 keyword! {
@@ -220,8 +260,34 @@ impl Style {
         is_plain && integer.is_ok_and(|integer| integer.unsigned_abs() >> f64::MANTISSA_DIGITS > 0)
     }
 
+    pub fn unset(&mut self, setting: Setting) {
+        match setting {
+            Setting::Title => self.title = None,
+            Setting::Unit => self.unit = None,
+            Setting::Decimals => self.decimals = None,
+            Setting::Min => self.min = None,
+            Setting::Max => self.max = None,
+            Setting::NoValue => self.no_value = None,
+            Setting::Link => self.link = None,
+        }
+    }
+
+    /// Sets the ends that `bounds` asks for, from the field's `own` samples or the panel's.
+    pub fn fitted(mut self, own: &mut dyn Iterator<Item = f64>, panel: Extent) -> Self {
+        let data = match self.bounds {
+            Some(Bounds::Field) => extent(own),
+            Some(Bounds::Panel) => panel,
+            None => None,
+        };
+        let is_share = self.unit.as_ref().is_some_and(|unit| unit.full_scale().is_some());
+        if let Some((low, high)) = data.filter(|(low, high)| low < high && !is_share) {
+            (self.min, self.max) = (self.min.or(Some(low)), self.max.or(Some(high)));
+        }
+        self
+    }
+
     /// The ends of a gauge that has to hold `values`.
-    pub fn bounds(&self, values: impl Iterator<Item = f64>) -> (f64, f64) {
+    pub fn ends(&self, values: impl Iterator<Item = f64>) -> (f64, f64) {
         let finite: Vec<f64> = values.filter(|value| value.is_finite()).collect();
         let min = self.min.unwrap_or_else(|| finite.iter().copied().fold(0.0, f64::min));
         let max = self.max.or_else(|| self.unit.as_ref()?.full_scale()).unwrap_or_else(|| {
@@ -234,7 +300,7 @@ impl Style {
 
     /// With its ends set and its thresholds as values, for the `index`th of some series.
     pub fn among(mut self, index: usize, values: impl Iterator<Item = f64>) -> Self {
-        let (min, max) = self.bounds(values);
+        let (min, max) = self.ends(values);
         if self.relative_thresholds.take() == Some(true) {
             let absolute = |step: &Threshold| Threshold {
                 from: min + (max - min) * step.from / 100.0,

@@ -1,6 +1,6 @@
 //! Values that the reader chooses, and that queries and titles refer to.
 
-use super::{Scope, Source, Unbound, keyword};
+use super::{Millis, Scope, Source, Unbound, keyword};
 
 /// Stands for all of a variable's options, in a config and in an address.
 pub const ALL: &str = "$__all";
@@ -12,8 +12,8 @@ keyword! {
         Interval = "interval",
         Constant = "constant",
         Text = "text",
-/// Its options are the Prometheus sources.
-Source = "source",
+        /// Its options are the Prometheus sources.
+        Source = "source",
     }
 }
 
@@ -38,6 +38,9 @@ pub struct Variable {
     /// Those that the config lists.
     pub options: Vec<Choice>,
     pub query: Option<OptionQuery>,
+    /// An interval of `auto` divides the range into this many, but is never under the minimum.
+    pub auto_points: u32,
+    pub auto_min: Millis,
     pub default: Vec<String>,
     pub is_multi: bool,
     pub offers_all: bool,

@@ -1,14 +1,14 @@
 //! What one panel asks for as things stand, and the frame that it makes of the answers.
 
-use std::rc::Rc;
+use std::{cmp::Ordering, rc::Rc};
 
 use super::{
     Data, Query,
     types::{self, Answer, Question},
 };
 use crate::model::{
-    Column, ColumnKind, Content, Edge, Frame, MAX_SERIES, Offset, PanelKind, Scope, Selector,
-    Table, Target, Unbound, join_by_time,
+    Column, ColumnKind, Content, Duration, Edge, Frame, MAX_SERIES, Offset, PanelKind, Scope,
+    Selector, Table, Target, Unbound, Value, is_present, join_by_time, sort_by,
 };
 
 #[derive(Debug, PartialEq)]
@@ -16,6 +16,8 @@ pub struct Plan {
     pub content: Rc<Content>,
     /// One for each of the content's targets.
     pub queries: Vec<Query>,
+    /// Says how the panel's range differs from the dashboard's.
+    pub own_time: Option<String>,
     legends: Vec<Option<String>>,
     warnings: Vec<String>,
 }
@@ -28,9 +30,16 @@ pub struct Reading<'a> {
 
 impl Plan {
     pub fn new(content: &Rc<Content>, scope: &Scope, offset: Offset) -> Result<Self, Unbound> {
-        let mut scope = scope.clone();
+        let (content, mut scope, mut own_time) = (content.within(scope), scope.clone(), Vec::new());
         if let (Some(own), Edge::Ago(_)) = (&content.time, scope.window.to) {
             scope.window = own.window(scope.now, offset).map_err(Unbound::Failed)?;
+            own_time.push(match own.from.strip_prefix("now-") {
+                Some(length) => format!("Last {length}"),
+                None => format!("Since {}", own.from),
+            });
+        }
+        if content.time_shift != 0 {
+            own_time.push(format!("{} earlier", Duration(content.time_shift)));
         }
         scope.window = scope.window.earlier_by(content.time_shift);
         let (mut queries, mut warnings) = (Vec::new(), content.warnings.clone());
@@ -41,7 +50,8 @@ impl Plan {
         }
         let legends =
             content.targets.iter().map(|target| Some(scope.text(target.legend.as_ref()?)));
-        Ok(Self { content: content.clone(), queries, legends: legends.collect(), warnings })
+        let own_time = (!own_time.is_empty()).then(|| own_time.join(", "));
+        Ok(Self { legends: legends.collect(), content, queries, own_time, warnings })
     }
 
     /// `answers` has the data of each query, where there is any.
@@ -68,8 +78,17 @@ impl Plan {
 
 /// Transforms the frame, and leaves it with only tables or only series, as the panel shows them.
 fn shape(content: &Content, frame: &mut Frame) {
-    if content.kind.shows_tables() || content.each_row || !content.transforms.is_empty() {
-        let tables = frame.series.drain(..).map(|series| Table::from(&series));
+    let shows_rows = content.kind.shows_tables() || content.each_row;
+    if shows_rows || !content.transforms.is_empty() {
+        let tables = frame.series.drain(..).map(|series| {
+            let mut table = Table::from(&series);
+            // A chart needs its gaps, which are no rows.
+            if shows_rows {
+                let rows = (0..series.values.len()).filter(|row| is_present(series.values[*row]));
+                table.pick_rows(&rows.collect::<Vec<_>>());
+            }
+            table
+        });
         frame.tables.splice(..0, tables);
         for transform in &content.transforms {
             frame.tables = transform.apply(std::mem::take(&mut frame.tables));
@@ -86,11 +105,25 @@ fn shape(content: &Content, frame: &mut Frame) {
     frame.series.retain(|series| is_picked(&series.name).unwrap_or(true));
     let is_shown =
         |column: &Column| is_picked(&column.name).unwrap_or(column.kind == ColumnKind::Number);
-    for table in frame.tables.drain(..) {
+    for mut table in frame.tables.drain(..) {
+        if let Some(most) =
+            content.max_values.filter(|most| content.each_row && table.rows() > *most)
+        {
+            table.pick_rows(&(0..most).collect::<Vec<_>>());
+        }
         frame.series.extend(match content.each_row {
             true => table.series_by_row(&is_shown),
             false => table.series_by_column(&is_shown),
         });
+    }
+    frame.series.truncate(content.max_values.unwrap_or(usize::MAX));
+    if content.kind == PanelKind::Heatmap {
+        let bound = |name: &str| Value::from(name).number();
+        if frame.series.iter().all(|series| bound(&series.name).is_some()) {
+            sort_by(&mut frame.series, |a, b| {
+                bound(&a.name).partial_cmp(&bound(&b.name)).unwrap_or(Ordering::Equal)
+            });
+        }
     }
     frame.note_left_out(frame.series.len().saturating_sub(MAX_SERIES));
     frame.series.truncate(MAX_SERIES);

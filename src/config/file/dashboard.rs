@@ -76,6 +76,10 @@ objects! {
         /// Of a custom or interval variable: "value", or "text : value". An interval may be "auto".
         #[serde(default)]
         pub options: Texts,
+        /// An interval of "auto" divides the range into this many: 30 by default.
+        pub auto_points: Option<u32>,
+        /// The shortest that "auto" gets: 10s by default.
+        pub auto_min: Option<Duration>,
         /// The value or values that it starts with; "$__all" for All.
         #[serde(default)]
         pub default: Texts,

@@ -34,6 +34,8 @@ objects! {
         /// Shows a value for each row, and not one for each series or column.
         #[serde(default)]
         pub each_row: bool,
+        /// Shows only this many values.
+        pub max_values: Option<u32>,
         /// A regular expression for the series or columns that give the values.
         pub fields: Option<String>,
         /// What a stat writes.

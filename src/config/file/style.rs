@@ -1,9 +1,11 @@
 use super::{Texts, objects, scalars::even_if_null};
-use crate::model::{Axis, Color, ColorBy, ColumnKind, Comparison, Draw, Paint, Reducer, Value};
+use crate::model::{
+    Axis, Bounds, Color, ColorBy, ColumnKind, Comparison, Draw, Paint, Reducer, Setting, Value,
+};
 
 objects! {
     Style {
-        /// Shown in place of each name, with {{label}} for a label.
+        /// Shown in place of each name, with {{label}} for a label and {{}} for the name.
         pub display_name: Option<String>,
         /// A known unit such as bytes, percent, ms or short, or any text as a suffix.
         pub unit: Option<String>,
@@ -13,6 +15,12 @@ objects! {
         pub min: Option<f64>,
         /// The high end of the gauge or axis.
         pub max: Option<f64>,
+        /// Takes an end that is not set from the samples of the whole panel, or of each field.
+        pub bounds: Option<Bounds>,
+        /// An axis reaches at least this low.
+        pub soft_min: Option<f64>,
+        /// An axis reaches at least this high.
+        pub soft_max: Option<f64>,
         /// Shown for a missing value.
         pub no_value: Option<String>,
         /// The colour where no threshold or mapping gives one.
@@ -30,6 +38,10 @@ objects! {
         pub mappings: Vec<Mapping>,
         /// What takes the colour in a stat or a table's cell: text by default.
         pub paint: Option<Paint>,
+        /// Where a table's cell leads, with {{}} for its value and {{column}} for another of its row.
+        pub link: Option<String>,
+        /// A value to show below a table's column.
+        pub footer: Option<Reducer>,
         pub draw: Option<Draw>,
         /// The opacity of the area below a line, from 0 to 100.
         pub fill: Option<u8>,
@@ -44,6 +56,8 @@ objects! {
         pub stack_group: Option<String>,
         /// Draws the values below the axis.
         pub negative: Option<bool>,
+        /// Draws a level line at the first value.
+        pub constant: Option<bool>,
         /// By default left, and right for a series with another unit.
         pub axis: Option<Axis>,
         pub axis_label: Option<String>,
@@ -71,6 +85,9 @@ objects! {
         /// Shown in place of the name.
         pub title: Option<String>,
         pub hidden: Option<bool>,
+        /// Settings of the panel or of an earlier override to take back.
+        #[serde(default)]
+        pub unset: Vec<Setting>,
         #[serde(rename = "*")]
         #[cfg_attr(all(test, not(target_arch = "wasm32")), schemars(flatten))]
         pub style: Style,

@@ -10,7 +10,9 @@ use crate::model::Color;
 
 pub const COLOR: Read = Read::With(color);
 
-const NAMED: &str = "transparent=#00000000 white=#ffffff black=#000000 grey=gray";
+const NAMED: &str = "transparent=#00000000 white=#ffffff black=#000000 grey=gray \
+    darkred=dark-red darkgreen=dark-green darkblue=dark-blue darkorange=dark-orange \
+    lightgreen=light-green lightblue=light-blue gold=yellow cyan=teal magenta=pink";
 /// The stops of each `continuous-` scheme.
 const GRADIENTS: &str = "GrYlRd=green,yellow,red RdYlGr=red,yellow,green BlYlRd=blue,yellow,red \
     YlRd=yellow,red BlPu=blue,purple YlBl=yellow,blue blues=light-blue,dark-blue \

@@ -3,7 +3,10 @@
 use serde_json::Value as Json;
 
 use super::json::{self, Paths, object};
-use crate::model::{GRID_COLUMNS, sorted_indices};
+use crate::{
+    config::dashboard::MAX_PANELS,
+    model::{GRID_COLUMNS, sorted_indices},
+};
 
 /// A grid cell and the gap below it, in pixels.
 const CELL_HEIGHT: f64 = 38.0;
@@ -21,11 +24,12 @@ fn is_copy(json: &Json) -> bool {
 
 fn in_reading_order<'a>(panels: &[&'a Json]) -> Vec<&'a Json> {
     let is_placed = panels.iter().all(|panel| panel.has("gridPos"));
-    let place = |index: usize| {
+    let place = |panel: &&Json| {
         ["gridPos.y", "gridPos.x"]
-            .map(|path| panels[index].number(path).filter(|_| is_placed).unwrap_or(0.0) as i64)
+            .map(|path| panel.number(path).filter(|_| is_placed).unwrap_or(0.0) as i64)
     };
-    sorted_indices(panels.len(), &|a, b| place(a).cmp(&place(b)))
+    let places: Vec<_> = panels.iter().map(place).collect();
+    sorted_indices(panels.len(), &|a, b| places[a].cmp(&places[b]))
         .iter()
         .map(|index| panels[*index])
         .collect()
@@ -36,7 +40,21 @@ fn header(row: &Json) -> Json {
     header.with("collapsed", row.has("collapsed") || row.has("collapse"))
 }
 
-pub fn sections(export: &Json) -> Vec<Section<'_>> {
+/// Refuses a number of panels or rows that is past the limit.
+pub fn within_limit(count: usize, what: &str) -> Result<(), String> {
+    match count > MAX_PANELS {
+        true => Err(format!("it has {count} {what}, and the limit is {MAX_PANELS}")),
+        false => Ok(()),
+    }
+}
+
+pub fn sections(export: &Json) -> Result<Vec<Section<'_>>, String> {
+    let outer = export.list("panels").iter().chain(export.list("rows"));
+    let inner = outer.flat_map(|row| row.list("panels"));
+    let is_own = |panel: &&Json| panel.text("type") != "row" && !is_copy(panel);
+    within_limit(export.list("panels").iter().chain(inner).filter(is_own).count(), "panels")?;
+    let rows = export.list("panels").iter().filter(|panel| panel.text("type") == "row");
+    within_limit(rows.count() + export.list("rows").len(), "rows")?;
     let mut groups: Vec<(Json, &Json, Vec<&Json>)> = Vec::new();
     let mut is_in_copy = false;
     for panel in in_reading_order(&export.list("panels").iter().collect::<Vec<_>>()) {
@@ -65,10 +83,9 @@ pub fn sections(export: &Json) -> Vec<Section<'_>> {
         };
         groups.push((own, row, row.list("panels").iter().collect()));
     }
-    groups
-        .into_iter()
-        .map(|(row, written, panels)| Section { row, panels: place(&panels, written) })
-        .collect()
+    let section =
+        |(row, written, panels): (_, _, Vec<_>)| Section { row, panels: place(&panels, written) };
+    Ok(groups.into_iter().map(section).collect())
 }
 
 /// Each panel rises as far as it can, as in Grafana. One without a position follows the last.
@@ -78,13 +95,20 @@ fn place<'a>(panels: &[&'a Json], row: &Json) -> Vec<(&'a Json, Json)> {
         json.number("height").or_else(|| json.text("height").trim_end_matches("px").parse().ok())
     };
     let (mut floor, mut next, mut placed) = ([0_u32; COLUMNS], 0, Vec::new());
-    for panel in in_reading_order(panels).into_iter().filter(|panel| !is_copy(panel)) {
+    // Among panels that have a position, one without is small.
+    let is_gridded = panels.iter().any(|panel| panel.has("gridPos.x"));
+    let (usual_width, usual_height) = if is_gridded { (6.0, 3.0) } else { (12.0, 7.0) };
+    for panel in in_reading_order(panels)
+        .into_iter()
+        .filter(|panel| !is_copy(panel) && panel.text("type") != "row")
+    {
         let width =
             panel.number("gridPos.w").or(panel.number("span").map(|span| span.floor() * 2.0));
-        let width = (width.unwrap_or(12.0) as usize).clamp(1, COLUMNS);
+        let width = (width.unwrap_or(usual_width) as usize).clamp(1, COLUMNS);
         let height =
             pixels(panel).or(pixels(row)).map(|pixels| (pixels / CELL_HEIGHT).ceil().max(3.0));
-        let height = (panel.number("gridPos.h").or(height).unwrap_or(7.0) as u32).clamp(1, 100);
+        let height =
+            (panel.number("gridPos.h").or(height).unwrap_or(usual_height) as u32).clamp(1, 100);
         let flowed = if next + width > COLUMNS { 0 } else { next };
         let left = panel.number("gridPos.x").map_or(flowed, |x| (x as usize).min(COLUMNS - width));
         next = left + width;

@@ -8,15 +8,16 @@ use super::{
     json::{self, Paths, object, spelled},
     reducer::{REDUCER, look_up},
     rule::{Read::*, *},
+    text,
     transform::{step, summary},
 };
 
 /// A graph has these for all its series, and an override for some.
 const SERIES: &[Rule] = &[
     ("points", "draw", Words("true=points *=")),
-    ("bars", "draw", Words("true=bars *=")),
     ("lines", "draw", Words("true=lines *=")),
     ("steppedLine", "draw", Words("true=steps *=")),
+    ("bars", "draw", Words("true=bars *=")),
     ("points", "points", FLAG),
     (
         "fill",
@@ -28,7 +29,8 @@ const SERIES: &[Rule] = &[
     ("stack", "stack", Words("false=false *=true")),
     ("stack", "stack_group", TEXT),
     ("nullPointMode", "connect_gaps", Words("connected=true *=false")),
-    ("transform", "negative", Words("negative-Y=true")),
+    ("transform", "negative", Words("negative-Y=true constant=false")),
+    ("transform", "constant", Words("constant=true *=")),
     ("fillBelowTo", "Fills between two series", Lost),
 ];
 
@@ -52,6 +54,7 @@ const GRAPH: &[Rule] = &[
     ("legend.sort", "legend.sort", REDUCER),
     ("legend.sortDesc", "legend.descending", IF_ON),
     ("timeRegions", "Time regions", Lost),
+    ("options.dataLinks", "Data links", Lost),
 ];
 
 const SINGLE: &[Rule] = &[
@@ -60,7 +63,6 @@ const SINGLE: &[Rule] = &[
     ("sparkline.show", "sparkline", IF_ON),
     ("colorValue", "paint", Words("true=text *=")),
     ("colorBackground", "paint", Words("true=background *=")),
-    ("tableColumn", "fields", PATTERN),
 ];
 
 const COLUMN: &[Rule] = &[
@@ -70,7 +72,6 @@ const COLUMN: &[Rule] = &[
     ("type", "unit", Words("string=string date=datetime *=")),
     ("type", "hidden", Words("hidden=true *=false")),
     ("colorMode", "paint", Words("value=text cell=background row=background")),
-    ("link", "Data links", Lost),
 ];
 
 /// Null if there is no name or pattern to go by.
@@ -78,6 +79,15 @@ fn named(name: &str, findings: &mut Findings) -> Json {
     match name.starts_with('/') && name[1..].contains('/') {
         true => object("regex", findings.pattern(name)),
         false => object("name", json::text(name)),
+    }
+}
+
+fn named_colors(written: &Json, panel: &mut Json, findings: &mut Findings) {
+    for (name, fixed) in
+        written.entries("aliasColors").into_iter().filter(|(name, _)| !name.is_empty())
+    {
+        let own = object("name", name).with("color", color(fixed, findings));
+        panel.push("overrides", own.with("color_by", "fixed"));
     }
 }
 
@@ -97,10 +107,7 @@ pub fn graph(written: &Json, panel: &mut Json, findings: &mut Findings) {
             panel.push("overrides", when(reducer, "==", Some(value)).with("in_legend", false));
         }
     }
-    for (name, fixed) in written.entries("aliasColors") {
-        let own = object("name", name).with("color", color(fixed, findings));
-        panel.push("overrides", own.with("color_by", "fixed"));
-    }
+    named_colors(written, panel, findings);
     for series in written.list("seriesOverrides") {
         let mut own = named(series.text("alias"), findings);
         if own.is_null() {
@@ -119,7 +126,7 @@ pub fn graph(written: &Json, panel: &mut Json, findings: &mut Findings) {
         );
         if series.number("yaxis") == Some(2.0) {
             findings.copy(AXIS, written.at("yaxes.1"), &mut own);
-            own.set("axis", "right");
+            own = own.with("axis", "right").with("unset", vec!["min", "max"]);
         }
         panel.push("overrides", own);
     }
@@ -127,6 +134,18 @@ pub fn graph(written: &Json, panel: &mut Json, findings: &mut Findings) {
         let color = translate("ok=green warning=orange *=red", line.text("colorMode"));
         panel.push("thresholds", object("value", line.number("value")).with("color", color));
         panel.set("threshold_lines", true);
+    }
+}
+
+/// A graph with a bar for each series.
+pub fn bars(written: &Json, panel: &mut Json, findings: &mut Findings) {
+    panel.set("type", "barchart");
+    panel.set("legend.placement", "hidden");
+    findings.copy(AXIS, written.at("yaxes.0"), panel);
+    let id = written.at("xaxis.values.0").as_str().unwrap_or("total");
+    let value = summary(id, look_up(id).unwrap_or_default().1, findings);
+    if !value.is_null() {
+        panel.push("transformations", step("reduce").with("values", vec![value]));
     }
 }
 
@@ -152,6 +171,10 @@ pub fn singlestat(written: &Json, panel: &mut Json, findings: &mut Findings) {
     panel.set("paint", "none");
     findings.copy(SINGLE, written, panel);
     scale(written, panel, findings);
+    // The column stays in the file when the query stops asking for a table.
+    if panel.list("queries").iter().any(|query| query.text("format") == "table") {
+        findings.copy(&[("tableColumn", "fields", PATTERN)], written, panel);
+    }
     match written.text("valueName") {
         "name" => panel.set("caption", "name"),
         "" => panel.set("reduce", "mean"),
@@ -169,6 +192,8 @@ pub fn singlestat(written: &Json, panel: &mut Json, findings: &mut Findings) {
         match (written.text(key).trim(), panel.text("unit")) {
             ("", _) => {}
             (text, "" | "none") => panel.set("unit", format!("{kind}:{text}")),
+            (text, "short") if kind == "suffix" => panel.set("unit", format!("count:{text}")),
+            ("%", "percent" | "percentunit") => {}
             (text, _) => findings.lose(kind, text),
         }
     }
@@ -180,8 +205,18 @@ pub fn pie(written: &Json, panel: &mut Json, findings: &mut Findings) {
         ("decimals", "decimals", DECIMALS),
         ("valueName", "reduce", REDUCER),
         ("pieType", "donut", Words("donut=true *=")),
+        (
+            "legendType",
+            "legend.placement",
+            With(|place, _| (place.text("") == "Right side").then_some("right").into()),
+        ),
     ];
+    panel.set("reduce", "last_value");
     findings.copy(PIE, written, panel);
+    named_colors(written, panel, findings);
+    if written.number("combine.threshold").is_some_and(|share| share > 0.0) {
+        findings.note("Small slices are not combined.".into());
+    }
 }
 
 pub fn table(written: &Json, panel: &mut Json, findings: &mut Findings) {
@@ -189,8 +224,12 @@ pub fn table(written: &Json, panel: &mut Json, findings: &mut Findings) {
     for style in written.list("styles").iter().rev() {
         let mut own = named(style.text("pattern"), findings);
         if !own.is_null() {
+            own.set("unset", vec!["display_name", "decimals", "link"]);
             findings.copy(COLUMN, style, &mut own);
             scale(style, &mut own, findings);
+            if style.has("link") && style.has("linkUrl") {
+                own.put("link", text::cell_link(style.text("linkUrl"), findings));
+            }
             panel.push("overrides", own);
         }
     }

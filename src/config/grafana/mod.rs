@@ -7,6 +7,7 @@ mod json;
 mod layout;
 mod legacy;
 mod panel;
+mod prose;
 mod query;
 mod reducer;
 mod rule;
@@ -33,16 +34,20 @@ const DASHBOARD: &[Rule] = &[
     ("title", "title", TEXT),
     ("description", "description", TEXT),
     ("timezone", "timezone", Words("utc=utc UTC=utc browser= default=")),
-    ("links", "links", With(text::links)),
 ];
 
 /// `source` takes its Prometheus queries, unless there are others for a variable to choose from.
 pub fn convert(file: Json, source: Option<&str>, has_choice: bool) -> Result<Converted, String> {
     let mut findings = Findings::default();
     let export = unwrapped(file, &mut findings)?;
-    let origins = Origins { export: &export, source, has_choice };
+    if export.list("templating.list").len().max(export.list("__inputs").len()) > MAX_VARIABLES {
+        return Err(format!("it has more than the limit of {MAX_VARIABLES} variables"));
+    }
+    let all_variables = variable::as_query(&export);
+    let origins = Origins { export: &export, source, has_choice, all_variables: &all_variables };
     let mut written = object("id", "imported");
     findings.copy(DASHBOARD, &export, &mut written);
+    written.put("links", text::links(export.list("links"), &all_variables, &mut findings));
     timing(&export, &mut written, &mut findings);
     written.put("variables", variable::variables(&origins, &mut findings));
     for annotation in export.list("annotations.list") {
@@ -50,12 +55,9 @@ pub fn convert(file: Json, source: Option<&str>, has_choice: bool) -> Result<Con
             findings.lose("annotation", annotation.text("name"));
         }
     }
-    let sections = layout::sections(&export);
+    let sections = layout::sections(&export)?;
     let all: Vec<&Json> =
         sections.iter().flat_map(|section| &section.panels).map(|placed| placed.0).collect();
-    if all.len() > MAX_PANELS {
-        return Err(format!("it has {} panels, and the limit is {MAX_PANELS}", all.len()));
-    }
     note_data_sources(&all, &origins, &mut findings);
     let (mut converted, mut room) = (Converted::default(), MAX_BYTES);
     for section in &sections {
@@ -71,6 +73,7 @@ pub fn convert(file: Json, source: Option<&str>, has_choice: bool) -> Result<Con
             if !panel.has("unsupported") {
                 own.warnings.into_iter().for_each(|warning| panel.push("warnings", warning.into()));
             }
+            grow(&mut room, panel.list("links").len() * all_variables.len())?;
             row.push("panels", panel.with("id", id.as_str()).with("position", position.clone()));
             converted.panel_notes.push((id, own.notes));
         }
@@ -103,7 +106,7 @@ fn unwrapped(mut file: Json, findings: &mut Findings) -> Result<Json, String> {
         }
     }
     if file.at("elements").is_object() && file.has("layout") {
-        file = v2::to_classic(&file, findings);
+        file = v2::to_classic(&file, findings)?;
     }
     if !file.at("panels").is_array() && !file.at("rows").is_array() {
         return Err(match file.has("targets") {
@@ -167,6 +170,11 @@ fn timing(export: &Json, written: &mut Json, findings: &mut Findings) {
         }
         range = TimeRange::since("now-6h");
     }
+    let delay = export.text("timepicker.nowDelay");
+    let delayed = TimeRange { to: format!("now-{delay}"), ..range.clone() };
+    if range.to == "now" && !delay.is_empty() && is_range(&delayed) {
+        range = delayed;
+    }
     written.put("time", object("from", range.from).with("to", range.to));
     let refresh = export.text("refresh");
     let is_readable = Cadence::interval_from(refresh).is_ok();
@@ -206,16 +214,21 @@ fn free_id(panel: &Json, all: &[&Json], converted: &Converted) -> String {
 /// The library panel that it stands for, or itself with the queries that it takes from another.
 fn resolved(panel: &Json, all: &[&Json], export: &Json) -> Option<Json> {
     let uid = panel.text("libraryPanel.uid");
-    let listed = export.list("__elements").iter().find(|element| element.text("uid") == uid);
+    let mut elements = export.list("__elements").iter().take(MAX_PANELS);
+    let listed = elements.find(|element| !uid.is_empty() && element.text("uid") == uid);
     if let model @ Json::Object(_) = listed.unwrap_or(&export.at("__elements")[uid]).at("model") {
         return Some(model.clone());
     }
-    let id =
-        panel.number("targets.0.panelId").filter(|_| !panel.has("targets.0.withTransforms"))?;
+    let id = panel.number("targets.0.panelId").filter(|_| !panel.has("targets.0.expr"))?;
+    let is_shaped = panel.has("targets.0.withTransforms");
     let (lender, mut panel) =
         (all.iter().find(|other| other.number("id") == Some(id))?, panel.clone());
     for key in ["datasource", "targets", "interval", "maxDataPoints", "timeFrom", "timeShift"] {
         *panel.slot(key) = lender.at(key).clone();
+    }
+    if is_shaped {
+        let steps = [lender.list("transformations"), panel.list("transformations")].concat();
+        panel.set("transformations", steps);
     }
     Some(panel)
 }

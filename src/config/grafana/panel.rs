@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::{
     field::{self, DECIMALS, UNIT},
     json::{self, Paths, object},
-    legacy,
+    legacy, prose,
     query::{Origins, TIMING},
     reducer::{REDUCER, REDUCERS, look_up},
     rule::{Read::*, *},
@@ -18,15 +18,14 @@ const KINDS: &str = "timeseries=timeseries graph=timeseries stat=stat singlestat
     heatmap=heatmap state-timeline=state-timeline status-history=state-timeline text=text \
     piechart=piechart grafana-piechart-panel=piechart barchart=barchart";
 
-const CARD: &[Rule] =
-    &[("description", "description", TEXT), ("links", "links", With(text::links))];
-
 const ORIENTATION: Rule =
     ("orientation", "orientation", Words("horizontal=horizontal vertical=vertical *="));
 
 const VALUES: &[Rule] = &[
     ("fieldOptions.calcs.0", "reduce", REDUCER),
+    ("fieldOptions.values", "each_row", IF_ON),
     ("reduceOptions.calcs.0", "reduce", REDUCER),
+    ("reduceOptions.calcs.1", "Calculations after the first", Lost),
     ("reduceOptions.values", "each_row", IF_ON),
     ("reduceOptions.fields", "fields", PATTERN),
     ORIENTATION,
@@ -53,17 +52,15 @@ const STAT: &[Rule] = &[
     ("showPercentChange", "Changes in percent", Lost),
 ];
 
-const TABLE: &[Rule] = &[
-    (
-        "sortBy.0",
-        "sort",
-        With(|sort, _| object("by", sort.text("displayName")).with("descending", sort.has("desc"))),
-    ),
-    ("footer.show", "Footers", Lost),
-];
+const TABLE: &[Rule] = &[(
+    "sortBy.0",
+    "sort",
+    With(|sort, _| object("by", sort.text("displayName")).with("descending", sort.has("desc"))),
+)];
 
 const HEATMAP: &[Rule] = &[
     ("yAxis.format", "unit", UNIT),
+    ("options.legend.show", "legend.placement", Words("false=hidden *=")),
     ("options.yAxis.unit", "unit", UNIT),
     ("options.yAxis.decimals", "decimals", DECIMALS),
 ];
@@ -77,9 +74,10 @@ const BARS: &[Rule] = &[
 
 /// A panel that cannot be honoured keeps its title and says why.
 pub fn panel(written: &Json, origins: &Origins, findings: &mut Findings) -> Json {
-    let kind = translate(KINDS, written.text("type"));
+    let kind = translate(KINDS, &written.text("type").to_ascii_lowercase());
     let mut card = object("type", kind.unwrap_or("text")).with("title", written.text("title"));
-    findings.copy(CARD, written, &mut card);
+    card.put("description", json::text(written.text("description")));
+    card.put("links", text::links(written.list("links"), origins.all_variables, findings));
     if !written.text("repeat").is_empty() {
         card.set("repeat.variable", written.text("repeat"));
         if written.text("repeatDirection") != "v" {
@@ -99,7 +97,7 @@ fn fill(
     panel: &mut Json,
     findings: &mut Findings,
 ) -> Result<(), String> {
-    let (given, options) = (written.text("type"), written.at("options"));
+    let (given, options) = (&*written.text("type").to_ascii_lowercase(), written.at("options"));
     let kind = translate(KINDS, given).ok_or_else(|| match given {
         "" if written.has("libraryPanel") => {
             "The file lacks this library panel. Export it for sharing, which includes it.".into()
@@ -110,7 +108,7 @@ fn fill(
     if kind == "text" {
         panel.set(
             "text",
-            text::content(if options.has("content") { options } else { written }, findings),
+            prose::content(if options.has("content") { options } else { written }, findings),
         );
         return Ok(());
     }
@@ -119,10 +117,11 @@ fn fill(
     panel.put("transformations", Json::Array(Vec::new()));
     usual_look(kind, panel);
     match given {
-        "graph" if !matches!(written.text("xaxis.mode"), "" | "time") => {
-            return Err("A graph of anything but time is not supported.".into());
-        }
-        "graph" => legacy::graph(written, panel, findings),
+        "graph" => match written.text("xaxis.mode") {
+            "" | "time" => legacy::graph(written, panel, findings),
+            "series" => legacy::bars(written, panel, findings),
+            _ => return Err("A graph that is a histogram is not supported.".into()),
+        },
         "singlestat" | "grafana-singlestat-panel" => legacy::singlestat(written, panel, findings),
         "grafana-piechart-panel" => legacy::pie(written, panel, findings),
         "table" | "table-old" if given != "table" || written.has("styles") && !options.has("") => {
@@ -135,11 +134,11 @@ fn fill(
     for step in steps.list("") {
         panel.push("transformations", step.clone());
     }
-    for used in references(&steps.to_string()).filter(|used| origins.variable(used.name).is_some())
-    {
+    let all_steps = steps.to_string();
+    if let Some(used) = references(&all_steps).find(|used| origins.variable(used.name).is_some()) {
         findings.skip("variable in a transformation", used.name);
     }
-    drop_crossed_bounds(panel);
+    uncross_bounds(panel);
     Ok(())
 }
 
@@ -156,6 +155,9 @@ fn usual_look(kind: &str, panel: &mut Json) {
         "table" => panel.set("paint", "none"),
         _ => {}
     }
+    if matches!(kind, "stat" | "gauge" | "bargauge" | "table" | "state-timeline") {
+        panel.set("bounds", "panel");
+    }
 }
 
 fn modern(
@@ -169,11 +171,22 @@ fn modern(
     if shows_values {
         panel.set("reduce", "last_value");
         findings.copy(VALUES, options, panel);
-        field::style(options.at("fieldOptions.defaults"), panel, findings);
+        if panel.has("each_row") {
+            panel.set(
+                "max_values",
+                options.number("reduceOptions.limit").map_or(25, |most| most as u32),
+            );
+        }
+        for older in ["fieldOptions", "fieldOptions.defaults"] {
+            field::style(options.at(older), false, panel, findings);
+        }
     }
-    field::style(config.at("defaults"), panel, findings);
+    if kind == "timeseries" && config.text("defaults.custom.stacking.mode") == "percent" {
+        panel.set("percent", true);
+    }
+    field::style(config.at("defaults"), kind == "table", panel, findings);
     field::overrides(config, kind == "table", panel, findings);
-    if shows_values && kind != "piechart" && !panel.has("thresholds") {
+    if (shows_values && kind != "piechart" || kind == "table") && !panel.has("thresholds") {
         panel.push("thresholds", object("color", "green"));
         panel.push("thresholds", object("value", 80).with("color", "red"));
     }
@@ -181,18 +194,21 @@ fn modern(
         findings.copy(LEGEND, options.at("legend"), panel);
     }
     match kind {
-        "timeseries" => {
-            findings.copy(
-                &[("defaults.custom.stacking.mode", "percent", Words("percent=true *="))],
-                config,
-                panel,
-            );
+        // Left to itself, Grafana stands the bars up in a panel that is wider than high.
+        "bargauge" if !panel.has("orientation") => {
+            let size = written.number("gridPos.w").zip(written.number("gridPos.h"));
+            if size.is_some_and(|(width, height)| 2.0 * width > height) {
+                panel.set("orientation", "vertical");
+            }
         }
         "stat" => {
             panel.set("sparkline", true);
             findings.copy(STAT, options, panel);
         }
-        "table" => findings.copy(TABLE, options, panel),
+        "table" => {
+            findings.copy(TABLE, options, panel);
+            footer(options.at("footer"), panel, findings);
+        }
         "piechart" => panel.set("donut", options.text("pieType") == "donut"),
         "barchart" => findings.copy(BARS, options, panel),
         "heatmap" => {
@@ -207,12 +223,23 @@ fn modern(
     Ok(())
 }
 
+fn footer(written: &Json, panel: &mut Json, findings: &mut Findings) {
+    if written.has("show") {
+        let mut own = object("type", "number").with("name", json::texts(written.at("fields")));
+        findings.copy(&[("reducer.0", "footer", REDUCER)], written, &mut own);
+        panel.push("overrides", own);
+    }
+}
+
 /// Grafana lets a style have a `max` that is not above its `min`.
-fn drop_crossed_bounds(style: &mut Json) {
-    if style.number("min").zip(style.number("max")).is_some_and(|(min, max)| min >= max) {
-        *style.slot("max") = Json::Null;
+fn uncross_bounds(style: &mut Json) {
+    if let Some((min, max)) = style.number("min").zip(style.number("max"))
+        && min >= max
+    {
+        style.set("min", max);
+        *style.slot("max") = json::number(Some(min).filter(|_| min > max));
     }
     if let Some(overrides) = style.get_mut("overrides").and_then(Json::as_array_mut) {
-        overrides.iter_mut().for_each(drop_crossed_bounds);
+        overrides.iter_mut().for_each(uncross_bounds);
     }
 }

@@ -40,15 +40,21 @@ const TARGET: &[Rule] = &[
 const BUILT_IN: &str = "__interval __interval_ms __rate_interval __rate_interval_ms __range \
     __range_s __range_ms __from __to";
 
+const MAX_QUERIES: usize = 100;
+const MAX_QUERY_BYTES: usize = 16_000;
+
 /// Where the export's queries go. It cannot name a source of its own.
 pub struct Origins<'a> {
     pub export: &'a Json,
     pub source: Option<&'a str>,
     /// There are several Prometheus sources, so that a variable may choose among them.
     pub has_choice: bool,
+    /// What a link adds to carry the variables along.
+    pub all_variables: &'a str,
 }
 
 pub fn speaks_promql(kind: &str) -> bool {
+    let kind = kind.to_ascii_lowercase();
     kind.contains("prometheus") || kind.starts_with("victoriametrics") && !kind.contains("logs")
 }
 
@@ -90,19 +96,25 @@ impl Origins<'_> {
         let variable = self.variable(reference).filter(|known| known.text("type") == "datasource");
         let input =
             self.export.list("__inputs").iter().find(|input| input.text("name") == reference);
-        let is_other = ["loki", "influx", "elastic", "graphite", "sql", "-- ", "__expr__"]
-            .iter()
-            .any(|other| name.to_ascii_lowercase().contains(other));
+        // Where there is only a name, it has to tell the type.
+        let mentions =
+            |words: &str| words.split(',').any(|word| name.to_ascii_lowercase().contains(word));
+        let is_other = mentions("loki,influx,elastic,graphite,sql,cloudwatch,-- ,__expr__")
+            && !mentions("prom,thanos,mimir,cortex");
         let kinds = [
             variable.map_or("", |variable| variable.text("query")),
             input.map_or("", |input| input.text("pluginId")),
-            if datasource.text("type") == "datasource" { name } else { datasource.text("type") },
+            match datasource.text("type") {
+                "datasource" if name.starts_with('$') => "",
+                "datasource" => name,
+                kind => kind,
+            },
             if is_other { name } else { "prometheus" },
         ];
         let kind = kinds.into_iter().find(|kind| !kind.is_empty()).unwrap_or_default();
         match (self.source, variable) {
             _ if !speaks_promql(kind) => {
-                Err(format!("The data source \"{kind}\" is not supported."))
+                Err(format!("The data source \"{}\" is not supported.", shortened(kind)))
             }
             (None, _) => Err("dashboard.json has no source of type prometheus.".into()),
             (_, Some(_)) if self.has_choice => Ok(format!("${reference}")),
@@ -112,16 +124,26 @@ impl Origins<'_> {
 
     /// Fails if the panel has no query that can be sent.
     pub fn queries(&self, panel: &Json, findings: &mut Findings) -> Result<Json, String> {
+        if panel.list("targets").len() > MAX_QUERIES {
+            return Err(format!("The panel has more than the limit of {MAX_QUERIES} queries."));
+        }
         let name = spelled(panel.at("datasource")) + panel.text("datasource.uid");
         let (mut queries, mut fault) = (Json::Null, None);
+        let shared = self.source_for(panel.at("datasource"));
         for target in panel.list("targets").iter().filter(|target| !target.has("hide")) {
             let own_counts = name == "-- Mixed --"
                 || name.is_empty() && target.has("datasource")
                 || target.text("datasource.type") == "__expr__";
-            let source = self.source_for(if own_counts { target } else { panel }.at("datasource"));
+            let source =
+                if own_counts { self.source_for(target.at("datasource")) } else { shared.clone() };
             match (source, target.text("expr").trim()) {
                 // The editor leaves these behind, and Grafana does not send them.
                 (Ok(_), "") if target.at("expr").is_string() || target.entries("").len() < 3 => {}
+                (_, expr) if expr.len() > MAX_QUERY_BYTES => {
+                    return Err(format!(
+                        "A query is longer than the limit of {MAX_QUERY_BYTES} bytes."
+                    ));
+                }
                 (Ok(source), expr) if !expr.is_empty() => {
                     queries.push("", self.query(target, source, findings));
                 }
@@ -133,7 +155,7 @@ impl Origins<'_> {
             }
         }
         if queries.is_null() {
-            let cause = fault.or_else(|| self.source_for(panel.at("datasource")).err());
+            let cause = fault.or(shared.err());
             return Err(cause.unwrap_or_else(|| "The panel has no query.".into()));
         }
         Ok(queries)
@@ -143,14 +165,13 @@ impl Origins<'_> {
         let mut query = object("source", source).with("format", "series");
         findings.copy(TARGET, target, &mut query);
         let expr = target.text("expr");
-        for name in references(expr).map(|used| used.name) {
-            let is_group = expr.contains(&format!("<{name}>"));
-            if !is_group
-                && self.variable(name).is_none()
-                && BUILT_IN.split(' ').all(|known| known != name)
-            {
-                findings.warn(format!("The variable ${name} is not defined."));
-            }
+        let is_defined = |name: &str| {
+            BUILT_IN.split(' ').any(|known| known == name)
+                || self.variable(name).is_some()
+                || expr.contains(&format!("<{name}>"))
+        };
+        if let Some(used) = references(expr).find(|used| !is_defined(used.name)) {
+            findings.warn(format!("The variable ${} is not defined.", used.name));
         }
         // Of a query that asks for both, a table shows the instant and other panels the range.
         let is_instant =

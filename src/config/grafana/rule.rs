@@ -46,9 +46,28 @@ pub fn translate(pairs: &'static str, word: &str) -> Option<&'static str> {
     pairs.find(|(known, _)| *known == word || *known == "*").map(|(_, meaning)| meaning)
 }
 
+/// A file decides how many there are and how long, and each panel gets a copy of some.
 fn add(list: &mut Vec<String>, finding: String) {
-    if !list.contains(&finding) {
-        list.push(finding);
+    const MAX_FINDINGS: usize = 20;
+    let finding = shortened(&finding);
+    match list.len() {
+        _ if list.contains(&finding) => {}
+        ..MAX_FINDINGS => list.push(finding),
+        MAX_FINDINGS => list.push("There is more that is not supported.".into()),
+        _ => {}
+    }
+}
+
+pub fn shortened(text: &str) -> String {
+    const LONGEST: usize = 300;
+    text.char_indices().nth(LONGEST).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// Grafana puts no group between its anchors, so each holds for only the alternative beside it.
+pub fn anchored(pattern: &str) -> String {
+    match pattern.contains('|') && !pattern.starts_with('/') {
+        true => format!("/^{pattern}$/"),
+        false => pattern.into(),
     }
 }
 
@@ -73,8 +92,9 @@ impl Findings {
 
     /// Null if it is empty or cannot be read.
     pub fn pattern(&mut self, written: &str) -> Json {
-        if Pattern::try_from(written.to_owned()).is_ok() {
-            return json::text(written);
+        let own = anchored(written);
+        if Pattern::try_from(own.clone()).is_ok() {
+            return json::text(&own);
         }
         self.skip("regular expression", written);
         Json::Null

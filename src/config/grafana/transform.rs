@@ -34,17 +34,34 @@ pub fn transformations(written: &[Json], is_old: bool, findings: &mut Findings) 
     let mut steps = Json::Array(Vec::new());
     for written in written.iter().filter(|written| !written.has("disabled")) {
         let id = written.text("id");
-        if written.has("filter") || written.text("topic") == "annotations" {
-            findings.skip("choice of queries for the transformation", id);
+        let mut own = Json::Null;
+        if written.text("topic") == "annotations" {
+            continue;
         }
-        if add(id, written.at("options"), &mut steps, findings).is_none() {
+        if add(id, written.at("options"), &mut own, findings).is_none() {
             findings.skip("transformation", id);
         }
         if is_old && id == "labelsToFields" {
-            steps.push("", step("merge"));
+            own.push("", step("merge"));
+        }
+        if !matches!(written.text("filter.id"), "" | "byRefId") {
+            findings.skip("choice of data for the transformation", id);
+        }
+        let queries = query_ids(written.text("filter.options"), findings);
+        for step in own.list("") {
+            steps.push("", step.clone().with("queries", queries.clone()));
         }
     }
     steps
+}
+
+/// Grafana names the result of a step after the step and its queries, as in `merge-A-B`.
+fn query_ids(pattern: &str, findings: &mut Findings) -> Json {
+    if ["merge-", "Field-", "reduce-", "Rows-"].iter().any(|step| pattern.contains(step)) {
+        findings.skip("choice of an earlier step's result", pattern);
+        return Json::Null;
+    }
+    findings.pattern(pattern)
 }
 
 /// Nothing, if it cannot be honoured.
@@ -65,7 +82,7 @@ fn add(id: &str, options: &Json, steps: &mut Json, findings: &mut Findings) -> O
         }
         "filterByRefId" if options.has("exclude") => return None,
         "filterByRefId" => {
-            own = needing(step("queries"), "regex", findings.pattern(options.text("include")))
+            own = needing(step("queries"), "regex", query_ids(options.text("include"), findings))
         }
         "renameByRegex" => {
             let rename = step("rename").with("name", options.text("renamePattern"));
@@ -81,12 +98,14 @@ fn add(id: &str, options: &Json, steps: &mut Json, findings: &mut Findings) -> O
         "limit" => own = step("limit").with("rows", 10),
         "convertFieldType" => {
             for conversion in options.list("conversions") {
-                match conversion.text("destinationType") {
-                    "number" => steps.push(
-                        "",
-                        step("to_number").with("columns", conversion.text("targetField")),
-                    ),
-                    kind => findings.skip("conversion to", kind),
+                let (kind, column) =
+                    (conversion.text("destinationType"), conversion.text("targetField"));
+                match translate("number=to_number string=to_text time=to_time", kind) {
+                    _ if column.is_empty() => {}
+                    Some(kind) if !conversion.has("dateFormat") => {
+                        steps.push("", step(kind).with("columns", column))
+                    }
+                    _ => findings.skip("conversion to", kind),
                 }
             }
         }
@@ -143,7 +162,7 @@ fn filter(options: &Json, findings: &mut Findings) -> Option<Json> {
             "regex" => own.put("regex", findings.pattern(&format!("/{value}/"))),
             "substring" => own.set("regex", format!("/{}/iu", literal())),
             "notSubstring" => own.set("regex", format!("/^(?!.*{})/iu", literal())),
-            "range" => {
+            "range" | "between" => {
                 own = own.with("from", given.number("from")?).with("to", given.number("to")?);
             }
             id => {
@@ -155,7 +174,7 @@ fn filter(options: &Json, findings: &mut Findings) -> Option<Json> {
     }
     let filter = step("filter").with("any", options.text("match") != "all");
     Some(needing(
-        filter.with("invert", options.text("type") != "include"),
+        filter.with("invert", options.text("type") == "exclude"),
         "conditions",
         conditions,
     ))
@@ -211,25 +230,58 @@ fn calculate(options: &Json) -> Option<Json> {
             heading.into()
         }
         "binary" => {
-            let (left, right) =
-                (operand(options.at("binary.left"))?, operand(options.at("binary.right"))?);
+            let is_for_all = options.text("binary.left.matcher.id") == "byType";
+            let left = if is_for_all { String::new() } else { operand(options.at("binary.left"))? };
+            let right = operand(options.at("binary.right"))?;
             let operator = translate("+=+ -=- /=/ =+ *=*", options.text("binary.operator"))?;
             let name = format!("{left} {operator} {right}");
             own = own
                 .with("operator", operator)
                 .with("columns", vec![Json::from(left), right.into()]);
+            if is_for_all {
+                return Some(own.with("name", name.trim_start()));
+            }
             name
         }
         "unary" => {
-            let operator =
-                translate("=abs abs=abs floor=floor ceil=ceil", options.text("unary.operator"))?;
+            let operator = translate(
+                "=abs abs=abs floor=floor ceil=ceil round=round ln=ln exp=exp",
+                options.text("unary.operator"),
+            )?;
             let column = options.text("unary.fieldName");
             own = own.with("operator", operator).with("columns", column);
             format!("{operator}({column})")
         }
+        "cumulativeFunctions" => {
+            let reducer = translate("=sum sum=sum mean=mean", options.text("cumulative.reducer"))?;
+            let column = options.text("cumulative.field");
+            own = own.with("reduce", reducer).with("columns", column).with("rows", u32::MAX);
+            running_name("cumulative", reducer, column)
+        }
+        "windowFunctions" if options.text("window.windowAlignment") != "centered" => {
+            let reducer = translate("=mean mean=mean", options.text("window.reducer"))?;
+            let (column, size) =
+                (options.text("window.field"), options.number("window.windowSize"));
+            let rows = match (options.text("window.windowSizeMode"), size.unwrap_or(0.1)) {
+                ("fixed", rows) => rows.ceil(),
+                (_, 1.0..) => u32::MAX.into(),
+                (_, share) => share,
+            };
+            own = own.with("reduce", reducer).with("columns", column).with("rows", rows);
+            running_name("trailing moving", reducer, column)
+        }
+        "index" if !options.has("index.asPercentile") => "Row".into(),
         _ => return None,
     };
     Some(own.with("name", usual_name).with("name", json::text(options.text("alias"))))
+}
+
+fn running_name(kind: &str, reducer: &str, column: &str) -> String {
+    if column.is_empty() {
+        format!("{kind} {reducer}")
+    } else {
+        format!("{kind} {reducer}({column})")
+    }
 }
 
 fn operand(written: &Json) -> Option<String> {

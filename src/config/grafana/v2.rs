@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 
 use super::{
     json::{self, Paths, object},
+    layout::within_limit,
     rule::{Read::*, *},
 };
 use crate::model::GRID_COLUMNS;
@@ -11,6 +12,7 @@ use crate::model::GRID_COLUMNS;
 const DASHBOARD: &[Rule] = &[
     ("timeSettings", "time", AS_IS),
     ("timeSettings.autoRefresh", "refresh", AS_IS),
+    ("timeSettings.nowDelay", "timepicker.nowDelay", AS_IS),
     ("timeSettings.timezone", "timezone", AS_IS),
 ];
 
@@ -40,7 +42,7 @@ const VARIABLE: &[Rule] = &[
         "type",
         Words(
             "QueryVariable=query CustomVariable=custom IntervalVariable=interval TextVariable=textbox \
-         ConstantVariable=constant DatasourceVariable=datasource SwitchVariable=custom *=adhoc",
+         ConstantVariable=constant DatasourceVariable=datasource SwitchVariable=switch GroupByVariable=groupby *=adhoc",
         ),
     ),
     ("spec.query.spec.__legacyStringValue", "query", TEXT),
@@ -80,7 +82,7 @@ const CONDITIONS: Rule = (
     }),
 );
 
-pub fn to_classic(v2: &Json, findings: &mut Findings) -> Json {
+pub fn to_classic(v2: &Json, findings: &mut Findings) -> Result<Json, String> {
     let mut classic = findings.read(DASHBOARD, v2);
     for key in ["title", "description", "links", "uid", "__inputs"] {
         classic.put(key, v2.at(key).clone());
@@ -88,22 +90,11 @@ pub fn to_classic(v2: &Json, findings: &mut Findings) -> Json {
     for annotation in v2.list("annotations") {
         classic.push("annotations.list", annotation.at("spec").clone());
     }
-    for written in v2.list("variables") {
-        let (spec, mut variable) = (written.at("spec"), written.at("spec").clone());
-        findings.copy(DATA_SOURCE, spec, &mut variable);
-        findings.copy(VARIABLE, written, &mut variable);
-        if spec.has("enabledValue") {
-            variable.set(
-                "query",
-                format!("{},{}", spec.text("disabledValue"), spec.text("enabledValue")),
-            );
-        }
-        classic.push("templating.list", variable);
-    }
-    let mut rows =
-        Rows { elements: v2.at("elements").clone(), rows: Json::Array(Vec::new()), findings };
-    rows.add(v2.at("layout"), object("hideHeader", true));
-    classic.with("rows", rows.rows)
+    let (elements, rows) = (v2.at("elements").clone(), Json::Array(Vec::new()));
+    let mut rows = Rows { elements, rows, variables: Json::Null, findings };
+    rows.add_variables(v2);
+    rows.add(v2.at("layout"), object("hideHeader", true))?;
+    Ok(classic.with("rows", rows.rows).with("templating.list", rows.variables))
 }
 
 /// Lookout's rows do not nest, so one within another takes both titles.
@@ -111,22 +102,26 @@ struct Rows<'a> {
     /// Those that have no place yet.
     elements: Json,
     rows: Json,
+    /// Those of a row or a tab become the dashboard's.
+    variables: Json,
     findings: &'a mut Findings,
 }
 
 impl Rows<'_> {
-    fn add(&mut self, layout: &Json, mut row: Json) {
+    fn add(&mut self, layout: &Json, mut row: Json) -> Result<(), String> {
         let spec = layout.at("spec");
+        within_limit(spec.list("items").len(), "panels")?;
+        within_limit(self.rows.list("").len(), "rows or more")?;
         for (index, tab) in spec.list("tabs").iter().enumerate() {
             let inner = self.within(&row, tab.at("spec"));
             self.add(
                 tab.at("spec.layout"),
                 inner.with("collapse", index > 0 || row.has("collapse")),
-            );
+            )?;
         }
         for inner in spec.list("rows").iter().map(|inner| inner.at("spec")) {
             let own = self.within(&row, inner);
-            self.add(inner.at("layout"), own);
+            self.add(inner.at("layout"), own)?;
         }
         let across =
             spec.number("maxColumnCount").map_or(3, |count| count as u32).clamp(1, GRID_COLUMNS);
@@ -147,24 +142,38 @@ impl Rows<'_> {
         if spec.at("items").is_array() {
             self.rows.push("", row);
         }
+        Ok(())
+    }
+
+    fn add_variables(&mut self, owner: &Json) {
+        for written in owner.list("variables") {
+            let (spec, mut variable) = (written.at("spec"), written.at("spec").clone());
+            self.findings.copy(DATA_SOURCE, spec, &mut variable);
+            self.findings.copy(VARIABLE, written, &mut variable);
+            if spec.has("enabledValue") {
+                let option = |key| object("value", spec.text(key));
+                variable.set("options", vec![option("enabledValue"), option("disabledValue")]);
+            }
+            self.variables.push("", variable);
+        }
     }
 
     fn within(&mut self, outer: &Json, inner: &Json) -> Json {
         self.findings.read(&[CONDITIONS], inner);
+        self.add_variables(inner);
         let (title, repeat) = (inner.text("title"), inner.text("repeat.value"));
         if outer.has("repeat") && !repeat.is_empty() {
             self.findings.lose("repeat within a repeat by", repeat);
         }
-        let title = if outer.has("title") {
-            format!("{} / {title}", outer.text("title"))
-        } else {
-            title.into()
+        let title = match (outer.text("title"), if inner.has("hideHeader") { "" } else { title }) {
+            ("", only) | (only, "") => only.into(),
+            (outer, inner) => format!("{outer} / {inner}"),
         };
-        object("title", title)
+        object("title", shortened(&title))
             .with("showTitle", true)
             .with("hideHeader", inner.has("hideHeader") && outer.has("hideHeader"))
             .with("collapse", inner.has("collapse") || outer.has("collapse"))
-            .with("repeat", json::text(repeat))
+            .with("repeat", json::text(&shortened(repeat)))
             .with("repeat", outer.at("repeat").clone())
     }
 

@@ -7,6 +7,7 @@ use super::{
     query::{Origins, speaks_promql},
     rule::{Read::*, *},
 };
+use crate::model::Duration;
 
 const COMMON: &[Rule] = &[
     ("label", "label", TEXT),
@@ -21,7 +22,8 @@ const QUERY: &[Rule] = &[
     ("definition", "query", TEXT),
     ("query", "query", TEXT),
     ("query.query", "query", TEXT),
-    ("regex", "regex", TEXT),
+    ("regex", "regex", With(|regex, _| json::text(&anchored(regex.text(""))))),
+    ("staticOptions", "A query variable's static options", Lost),
     (
         "sort",
         "sort",
@@ -47,6 +49,15 @@ pub fn variables(origins: &Origins, findings: &mut Findings) -> Json {
     variables
 }
 
+/// The part of an address that carries every variable's values.
+pub fn as_query(export: &Json) -> String {
+    let known = export.list("templating.list").iter().filter(|written| {
+        matches!(written.text("type"), "query" | "custom" | "interval" | "textbox")
+    });
+    let parts = known.map(|written| format!("${{{}:queryparam}}", shortened(written.text("name"))));
+    parts.collect::<Vec<_>>().join("&")
+}
+
 fn variable(written: &Json, origins: &Origins, findings: &mut Findings) -> Json {
     let (name, query) = (written.text("name"), spelled(written.at("query")));
     let mut own = object("name", name);
@@ -64,12 +75,15 @@ fn variable(written: &Json, origins: &Origins, findings: &mut Findings) -> Json 
                 "custom"
             }
         },
-        "custom" => {
+        "custom" | "switch" => {
+            if written.text("valuesFormat") == "json" {
+                findings.skip("JSON of the variable", name);
+            }
             own.put("options", options(&query, written));
             "custom"
         }
         "interval" => {
-            interval(written, &query, &mut own, findings);
+            interval(written, &query, &mut own);
             "interval"
         }
         "constant" => {
@@ -112,16 +126,15 @@ fn options(query: &str, written: &Json) -> Json {
     options
 }
 
-fn interval(written: &Json, query: &str, own: &mut Json, findings: &mut Findings) {
+fn interval(written: &Json, query: &str, own: &mut Json) {
     let auto = if written.has("auto") { "auto," } else { "" };
     own.put("options", options(&format!("{auto}{query}"), written));
     if own.text("default.0").starts_with("$__auto") {
         own.set("default", "auto");
     }
-    let is_usual = written.number("auto_count").is_none_or(|count| count == 30.0)
-        && matches!(written.text("auto_min"), "" | "10s");
-    if written.has("auto") && !is_usual {
-        let name = written.text("name");
-        findings.note(format!("For ${name}, auto is a thirtieth of the range, and 10s at least."));
+    if written.has("auto") {
+        own.put("auto_points", whole(written.at("auto_count"), 11_000.0));
+        let shortest = written.text("auto_min");
+        own.set("auto_min", shortest.parse::<Duration>().is_ok().then_some(shortest));
     }
 }

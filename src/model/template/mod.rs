@@ -152,7 +152,7 @@ impl Scope {
         })
     }
 
-    /// For a path or a link.
+    /// For a path.
     pub fn address(&self, template: &str) -> Result<String, Unbound> {
         self.fill(template, &|binding, format| {
             let chosen = binding.chosen.clone()?;
@@ -167,6 +167,18 @@ impl Scope {
                 _ => Ok(percent_encode(&text)),
             }
         })
+    }
+
+    /// For a link, which may also hold the range: in milliseconds, or as an address writes it.
+    pub fn link(&self, template: &str) -> Result<String, Unbound> {
+        let (from, to) = self.window.at(self.now);
+        let ends = [
+            ("__from", from.to_string()),
+            ("__to", to.to_string()),
+            ("__start", self.window.from.to_string()),
+            ("__end", self.window.to.to_string()),
+        ];
+        self.with(ends.map(|(name, end)| Binding::constant(name, &end))).address(template)
     }
 
     /// For a regular expression.

@@ -1,6 +1,6 @@
 //! Steps that change a table's columns and leave its rows.
 
-use crate::model::{Column, ColumnKind, METRIC_NAME, Table, Value, sorted_indices};
+use crate::model::{Column, ColumnKind, METRIC_NAME, Table, Value, parse_instant, sorted_indices};
 
 pub fn order(table: &mut Table, names: &[String]) {
     let rank = |index: usize| {
@@ -13,15 +13,22 @@ pub fn order(table: &mut Table, names: &[String]) {
 pub fn rename(table: &mut Table, new_name: &dyn Fn(&str) -> Option<String>) {
     for column in &mut table.columns {
         if let Some(name) = new_name(&column.name) {
-            column.name = name;
+            column.rename(name);
         }
     }
 }
 
-pub fn to_number(table: &mut Table, names: &[String]) {
-    for column in table.columns.iter_mut().filter(|column| names.contains(&column.name)) {
-        column.kind = ColumnKind::Number;
-        column.cells.iter_mut().for_each(|cell| *cell = cell.number().into());
+pub fn convert(table: &mut Table, names: &[String], kind: ColumnKind) {
+    let is_named = |column: &&mut Column| names.iter().any(|name| column.is_called(name));
+    for column in table.columns.iter_mut().filter(is_named) {
+        column.kind = kind;
+        for cell in &mut column.cells {
+            *cell = match (kind, cell.number()) {
+                (ColumnKind::Text, _) => cell.to_string().as_str().into(),
+                (ColumnKind::Time, None) => parse_instant(cell).map(|time| time as f64).into(),
+                (_, number) => number.into(),
+            };
+        }
     }
 }
 
@@ -30,7 +37,7 @@ pub fn from_labels(table: &mut Table, only: &[String], name_from: Option<&str>) 
     for column in table.columns.iter_mut().filter(|column| !column.labels.is_empty()) {
         let labels = std::mem::take(&mut column.labels);
         let name = name_from.and_then(|label| labels.get(label)).or(labels.get(METRIC_NAME));
-        column.name = name.unwrap_or(Column::VALUE).into();
+        (column.name, column.alias) = (name.unwrap_or(Column::VALUE).into(), None);
         for (label, value) in labels.iter() {
             let is_wanted = only.is_empty() || only.iter().any(|wanted| wanted == label);
             if is_wanted && name_from != Some(label) && added.column(label).is_none() {

@@ -108,7 +108,7 @@ fn number_twins(columns: &mut [Column]) {
     for (index, column) in columns.iter_mut().enumerate() {
         let count = |names: &[String]| names.iter().filter(|name| **name == column.name).count();
         if count(&names) > 1 {
-            column.name = format!("{} {}", column.name, count(&names[..=index]));
+            column.rename(format!("{} {}", column.name, count(&names[..=index])));
         }
     }
 }

@@ -7,7 +7,7 @@ mod merge;
 mod rows;
 mod summarize;
 
-use super::{Pattern, Table};
+use super::{ColumnKind, Pattern, Table};
 pub use calculate::{Formula, Operand, Operator};
 pub use join::{JoinMode, join_by_time};
 pub use rows::{Condition, Requirement};
@@ -31,13 +31,15 @@ pub enum Transform {
     },
     /// Keeps the tables of the queries whose id matches.
     Queries(Pattern),
+    /// A step for only those tables.
+    Within(Pattern, Box<Transform>),
     /// These columns come first.
     Order(Vec<String>),
     /// Pairs of an old and a new name.
     Rename(Vec<(String, String)>),
     Replace(Pattern, String),
-    /// These columns hold numbers, though they came as text.
-    ToNumber(Vec<String>),
+    /// These columns hold another kind of value than they came with.
+    Convert(Vec<String>, ColumnKind),
     /// A column for each label, or for these. One label may name the values instead.
     Labels {
         only: Vec<String>,
@@ -75,6 +77,10 @@ pub enum Transform {
     },
 }
 
+fn is_from(table: &Table, ids: &Pattern) -> bool {
+    table.columns.iter().any(|column| ids.is_match(&column.query))
+}
+
 impl Transform {
     pub fn apply(&self, mut tables: Vec<Table>) -> Vec<Table> {
         match self {
@@ -86,10 +92,16 @@ impl Transform {
             Self::Reduce { summaries, labels } => {
                 return vec![summarize::reduce(&tables, summaries, *labels)];
             }
-            Self::Queries(pattern) => tables
-                .retain(|table| table.columns.iter().any(|column| pattern.is_match(&column.query))),
-            // A formula may name the series of several queries.
-            Self::Calculate { .. } => tables = join_by_time(tables),
+            Self::Queries(ids) => tables.retain(|table| is_from(table, ids)),
+            Self::Within(ids, step) => {
+                let first = tables.iter().position(|table| is_from(table, ids)).unwrap_or(0);
+                let picked = tables.extract_if(.., |table| is_from(table, ids)).collect();
+                tables.splice(first..first, step.apply(picked));
+                return tables;
+            }
+            Self::Calculate { formula, .. } if formula.needs_one_table() => {
+                tables = join_by_time(tables);
+            }
             _ => {}
         }
         tables.iter_mut().for_each(|table| self.apply_within(table));
@@ -100,7 +112,7 @@ impl Transform {
         match self {
             Self::Select { names, pattern, keep } => table.columns.retain(|column| {
                 let matches = pattern.as_ref().is_some_and(|known| known.is_match(&column.name));
-                (matches || names.contains(&column.name)) == *keep
+                (matches || names.iter().any(|name| column.is_called(name))) == *keep
             }),
             Self::Order(names) => columns::order(table, names),
             Self::Rename(pairs) => columns::rename(table, &|name| {
@@ -109,7 +121,7 @@ impl Transform {
             Self::Replace(pattern, with) => {
                 columns::rename(table, &|name| Some(pattern.replace(name, with)));
             }
-            Self::ToNumber(names) => columns::to_number(table, names),
+            Self::Convert(names, kind) => columns::convert(table, names, *kind),
             Self::Labels { only, name_from } => {
                 columns::from_labels(table, only, name_from.as_deref());
             }

@@ -70,7 +70,8 @@ pub fn group(table: &mut Table, by: &[String], summaries: &[Summary]) {
         let picks_one =
             matches!(reducer, Reducer::First | Reducer::LastValue | Reducer::LastSample);
         let kind = if picks_one { column.kind } else { ColumnKind::Number };
-        Column { name: name.into(), cells, kind, ..column.picked(&[]) }
+        let alias = column.alias.clone().filter(|_| name == column.name);
+        Column { name: name.into(), alias, cells, kind, ..column.picked(&[]) }
     };
     let mut columns: Vec<_> =
         keys.iter().map(|key| column_of(key, &key.name, Reducer::First)).collect();

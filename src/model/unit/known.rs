@@ -31,9 +31,21 @@ const TIME: Ladder = &[
     ("d", 24.0),
     ("y", 365.0),
 ];
+/// From seconds on, there are weeks too.
+const LONG_TIME: Ladder = &[
+    ("ns", 1.0),
+    ("µs", 1e3),
+    ("ms", 1e3),
+    ("s", 1e3),
+    ("min", 60.0),
+    ("h", 60.0),
+    ("d", 24.0),
+    ("wk", 7.0),
+    ("y", 365.0 / 7.0),
+];
 pub const FLAT: Ladder = &[("", 1.0)];
 
-const FINE: Ladder = &thousands(["p", "n", "µ", "m", "", "k", "M", "G", "T"], 1e3);
+pub const FINE: Ladder = &thousands(["p", "n", "µ", "m", "", "k", "M", "G", "T"], 1e3);
 
 /// A ladder, what follows its step, and the names of values that arrive in each step from the first.
 const SCALED: &[(Ladder, &str, &str)] = &[
@@ -47,7 +59,8 @@ const SCALED: &[(Ladder, &str, &str)] = &[
     (BINARY, "b/s", "binbps Kibits Mibits Gibits Tibits Pibits"),
     (SI, "B/s", "Bps KBs MBs GBs TBs PBs"),
     (SI, "b/s", "bps Kbits Mbits Gbits Tbits Pbits"),
-    (TIME, "", "ns us ms s m h d"),
+    (TIME, "", "ns us ms"),
+    (LONG_TIME, "", "- - - s m h d"),
     (TIME, "", "- µs"),
     (SI, "Hz", "hertz rotkhz rotmhz rotghz"),
     (SI, "Hz", "rothz"),
@@ -60,6 +73,11 @@ const SCALED: &[(Ladder, &str, &str)] = &[
     (FINE, "A", "- - - mamp amp kamp"),
     (FINE, "V", "- - - mvolt volt kvolt"),
     (FINE, "Ω", "- - - mohm ohm kohm Mohm"),
+    (FINE, "VAr", "- - - - voltampreact kvoltampreact"),
+    (FINE, "F", "pfarad nfarad µfarad - farad"),
+    (FINE, "H", "- - µhenry mhenry henry"),
+    (FINE, "N", "- - - - forceN forcekN"),
+    (FINE, "Nm", "- - - - forceNm forcekNm"),
     (FINE, "J", "- - - - joule"),
     (FINE, "m", "- - - lengthmm lengthm lengthkm"),
     (FINE, "g", "- - - massmg massg masskg"),
@@ -77,11 +95,15 @@ const SUFFIXED: &[(Ladder, &str)] = &[
     ),
     (
         FLAT,
-        "none=,locale=,percent=%,percentunit=%,celsius=°C,fahrenheit=°F,kelvin=K,humidity=%H,\
+        "none=,percent=%,percentunit=%,celsius=°C,fahrenheit=°F,kelvin=K,humidity=%H,\
          rotrpm=rpm,degree=°,radian=rad,pixel=px,lux=lx,lumens=lm,conppb=ppb,conμgm3=µg/m³,\
          pressurepa=Pa,pressurehpa=hPa,pressurekpa=kPa,pressurehg=inHg,pressurepsi=psi,m3=m³,\
          velocityms=m/s,velocitykmh=km/h,velocitymph=mph,velocityknot=kn,lengthft=ft,lengthmi=mi,\
-         flowlpm=L/min,flowcms=m³/s,flowcfm=cfm,areaM2=m²,Wm2=W/m²",
+         flowlpm=L/min,flowcms=m³/s,flowcfm=cfm,areaM2=m²,Wm2=W/m²,flowgpm=gpm,flowcfs=cfs,\
+         flowmlpm=mL/min,litreh=L/h,gallons=gal,dm3=dm³,Nm3=Nm³,lengthin=in,masslb=lb,masst=t,\
+         areaF2=ft²,areaMI2=mi²,acres=ac,hectares=ha,accMS2=m/s²,accFS2=ft/s²,accG=g,\
+         conngm3=ng/m³,conmgm3=mg/m³,congm3=g/m³,conmgdL=mg/dL,conmmolL=mmol/L,rotrads=rad/s,\
+         rotdegs=°/s",
     ),
 ];
 
@@ -97,6 +119,8 @@ const NOTATIONS: &[(Notation, &str)] = &[
     (Notation::Duration(1e3), "dtdurations clocks"),
     (Notation::Clock, "dthms dtdhms"),
     (Notation::Date, "datetime"),
+    (Notation::Age(0), "age"),
+    (Notation::Grouped, "locale"),
     (Notation::Hex, "hex hex0x"),
     (Notation::Scientific, "sci"),
 ];
@@ -116,9 +140,11 @@ pub fn currency(code: &str) -> &str {
     look_up(CURRENCIES, &|known| known == code).unwrap_or(code)
 }
 
-pub fn notation(name: &str) -> Option<Notation> {
-    let is_named = |names: &str| names.split(' ').any(|known| known.eq_ignore_ascii_case(name));
-    NOTATIONS.iter().find(|(_, names)| is_named(names)).map(|(notation, _)| *notation)
+pub fn notation(is_named: &dyn Fn(&str) -> bool) -> Option<Notation> {
+    NOTATIONS
+        .iter()
+        .find(|(_, names)| names.split(' ').any(is_named))
+        .map(|(notation, _)| *notation)
 }
 
 fn look_up(pairs: &'static str, is_named: &dyn Fn(&str) -> bool) -> Option<&'static str> {

@@ -3,7 +3,7 @@
 mod known;
 mod notation;
 
-use known::{BINARY, COUNT, FLAT, Ladder, SI};
+use known::{BINARY, COUNT, FINE, FLAT, Ladder};
 use notation::Notation;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +22,15 @@ impl Default for Unit {
     }
 }
 
+/// The scale of `F`, or of `mF`, whose values arrive in thousandths.
+fn metric(symbol: &str) -> (Ladder, usize, &str) {
+    let prefixed = FINE.iter().enumerate().find_map(|(step, (prefix, _))| {
+        let rest = symbol.strip_prefix(prefix)?;
+        (!prefix.is_empty() && !rest.is_empty()).then_some((FINE, step, rest))
+    });
+    prefixed.unwrap_or((FINE, 4, symbol))
+}
+
 impl Unit {
     /// A known unit, one such as `prefix:$` or `si:V`, or any other text as a suffix.
     pub fn named(name: &str) -> Self {
@@ -34,7 +43,7 @@ impl Unit {
             (_, Some(code), _) => (known::currency(code), (COUNT, 0, "")),
             (.., Some(("prefix", prefix))) => (prefix, (FLAT, 0, "")),
             (.., Some(("suffix", suffix))) => ("", (FLAT, 0, suffix)),
-            (.., Some(("si", suffix))) => ("", (SI, 0, suffix)),
+            (.., Some(("si", suffix))) => ("", metric(suffix)),
             (.., Some(("count", suffix))) => ("", (COUNT, 0, suffix)),
             _ => ("", (FLAT, 0, name)),
         };
@@ -44,7 +53,24 @@ impl Unit {
             factor: if name.eq_ignore_ascii_case("percentunit") { 100.0 } else { 1.0 },
             prefix: prefix.into(),
             suffix: suffix.into(),
-            notation: known::notation(name),
+            notation: known::notation(&|known| known.eq_ignore_ascii_case(name)),
+        }
+    }
+
+    /// Whether a unit has just this name, letter case included.
+    pub fn is_known(name: &str) -> bool {
+        let is_named = |known: &str| known == name;
+        known::scale(&is_named).is_some() || known::notation(&is_named).is_some()
+    }
+
+    pub fn is_age(&self) -> bool {
+        matches!(self.notation, Some(Notation::Age(_)))
+    }
+
+    /// Gives an age its present.
+    pub fn count_from(&mut self, now: super::Millis) {
+        if self.is_age() {
+            self.notation = Some(Notation::Age(now));
         }
     }
 
@@ -163,6 +189,14 @@ mod tests {
             ("volt", 0.012, None, "12 mV"),
             ("kwatth", 1200.0, None, "1.2 MWh"),
             ("si:F", 4700.0, None, "4.7 kF"),
+            ("si:mF", 4700.0, None, "4.7 F"),
+            ("s", 1_814_400.0, None, "3 wk"),
+            ("ms", 1_814_400_000.0, None, "21 d"),
+            ("d", 730.0, None, "2 y"),
+            ("locale", -1_234_500.0, None, "-1,234,500"),
+            ("locale", 123_456.5, Some(2), "123,456.50"),
+            ("age", -10_800_000.0, None, "3 h ago"),
+            ("age", 259_200_000.0, None, "in 3 days"),
             ("eps", 3.0, None, "3 evt/s"),
             ("rotrpm", 1200.0, None, "1200 rpm"),
             ("bool_yes_no", 2.0, None, "Yes"),

@@ -2,6 +2,8 @@
 
 use chrono::{DateTime, Datelike};
 
+use crate::model::{Duration, Millis};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Notation {
     /// Text stays text, even if it spells a number.
@@ -14,6 +16,10 @@ pub enum Notation {
     Clock,
     /// Milliseconds since 1970.
     Date,
+    /// The same, as the time from then to this instant.
+    Age(Millis),
+    /// With commas between the thousands.
+    Grouped,
     Hex,
     Scientific,
 }
@@ -48,6 +54,22 @@ impl Notation {
                     }
                     None => value.to_string(),
                 }
+            }
+            // The instant is known to the minute only.
+            Self::Age(now) => match now.saturating_sub(value as Millis) {
+                -120_000..120_000 => "now".into(),
+                ahead @ ..0 => format!("in {}", Duration(ahead.saturating_neg()).roughly()),
+                past => format!("{} ago", Duration(past).roughly()),
+            },
+            Self::Grouped => {
+                let places = decimals.map_or(3, usize::from);
+                let mut text = format!("{:.places$}", value.abs());
+                let point = text.find('.').unwrap_or(text.len());
+                if decimals.is_none() {
+                    text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
+                }
+                (1..point.div_ceil(3)).for_each(|group| text.insert(point - 3 * group, ','));
+                format!("{sign}{text}")
             }
             Self::Hex => format!("{sign}0x{:X}", value.abs() as u64),
             Self::Scientific => format!("{value:.*e}", decimals.unwrap_or(2).into()),

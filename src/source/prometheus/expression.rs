@@ -48,7 +48,11 @@ pub fn ask(
         nearest_step(length, expression.max_points).max(shortest.unwrap_or(source.scrape_interval));
     let step = accepted_step(length, step * Millis::from(expression.step_factor));
     let scrape = own_minimum.unwrap_or(source.scrape_interval);
-    let lengths = [("__interval", step), ("__rate_interval", (step + scrape).max(4 * scrape))];
+    let rate_interval = (step + scrape).max(4 * scrape);
+    let written = expression.min_step.as_deref().unwrap_or_default();
+    let is_paced_by_rate = references(written).any(|used| used.name == "__rate_interval");
+    let step = if is_paced_by_rate { rate_interval } else { step };
+    let lengths = [("__interval", step), ("__rate_interval", rate_interval)];
     let intervals = lengths.into_iter().flat_map(|(name, length)| {
         [
             Binding::constant(name, &Duration(length).to_string()),

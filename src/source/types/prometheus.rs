@@ -2,7 +2,7 @@
 
 use super::{Answer, Query, Question, Read};
 use crate::{
-    model::{Expression, Format, Unbound},
+    model::{Column, Expression, Format, Subject, Target, Unbound},
     source::prometheus::{Ask, expression, frame},
 };
 
@@ -19,9 +19,11 @@ pub fn read(&Expression { format, .. }: &Expression, answer: &Answer) -> Read<'s
     for series in &mut frame.series {
         let bound = series.labels.get("le").filter(|_| format == Format::Heatmap);
         series.name = bound.map_or_else(|| frame::name(&series.labels, legend, expr), Into::into);
+        series.alias = Some(Column::VALUE.into());
     }
-    let value_name = match content.targets.len() {
-        1 => "Value".into(),
+    let is_alike = |other: &&Target| matches!(&other.subject, Subject::Expression(other) if other.format == format);
+    let value_name = match content.targets.iter().filter(is_alike).count() {
+        1 => Column::VALUE.into(),
         _ => format!("Value #{}", target.id),
     };
     match format {

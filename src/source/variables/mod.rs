@@ -13,10 +13,6 @@ use crate::model::{
 };
 use options::Lookup;
 
-/// An interval of `auto` divides the range into this many.
-const AUTO_POINTS: u32 = 30;
-const AUTO_MINIMUM: i64 = 10_000;
-
 /// What is known of a query: its data, why there is none, or nothing yet.
 pub type Answer = Option<Result<Rc<Data>, Failure>>;
 
@@ -140,8 +136,8 @@ fn bind(
     let is_auto =
         |choice: &&mut Choice| variable.kind == VariableKind::Interval && choice.value == "auto";
     for auto in chosen.iter_mut().flatten().filter(is_auto) {
-        let step = nearest_step(scope.window.length(scope.now), AUTO_POINTS);
-        auto.value = Duration(step.max(AUTO_MINIMUM)).to_string();
+        let step = nearest_step(scope.window.length(scope.now), variable.auto_points);
+        auto.value = Duration(step.max(variable.auto_min)).to_string();
     }
     Binding {
         name: variable.name.clone(),

@@ -89,7 +89,9 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
         },
     );
     let Outcome { state, frame, updated_at, messages, .. } = &*outcome;
-    let shown = panel.content.as_ref().ok().zip(frame.as_ref()).map(|(content, frame)| {
+    let known = planned.as_ref().as_ref().ok();
+    let content = known.map(|plan| &plan.content).or(panel.content.as_ref().ok());
+    let shown = content.zip(frame.as_ref()).map(|(content, frame)| {
         let (content, frame, scope) = (content.into(), frame.into(), scope.into());
         panel::view(&ViewProps { content, frame, scope, zone: viewing.zone })
     });
@@ -116,7 +118,7 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
             (move |_| _ = download(&name, &csv(&frame))).into(),
         )
     });
-    let plan = planned.as_ref().as_ref().ok().filter(|plan| !plan.queries.is_empty());
+    let plan = known.filter(|plan| !plan.queries.is_empty());
     let age = match state {
         State::Stale => Some(("chip warning", "Stale · ")),
         _ => is_held.then_some(("chip paused", "Paused · ")),
@@ -139,6 +141,7 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
                     <span class="about" role="img" title={description.clone()} aria-label={description}>{ Icon::Info.html() }</span>
                 }
                 { links(&panel.links, scope) }
+                if let Some(time) = known.and_then(|plan| plan.own_time.as_ref()) { <span data-own-time="">{ time }</span> }
                 if let Some(((class, label), since)) = age.zip(*updated_at) {
                     <span {class} data-age="">{ label }<Age {since} /></span>
                 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::{
     coord::QueryState,
-    model::{Frame, Millis, PanelKind, keyword},
+    model::{Content, Frame, Millis, PanelKind, Series, Value, keyword},
     source::{Data, Plan, Reading},
     ui::same::Same,
 };
@@ -105,8 +105,16 @@ impl Outcome {
             Some(_) if is_stale => State::Stale,
             Some(_) => State::Empty,
         };
+        let Content { kind, style, .. } = &*plan.content;
+        let has_words = style.no_value.is_some() || style.mapping(&Value::Missing).is_some();
+        // A stat that has words for a missing value shows them as its value.
+        if has_words && state == State::Empty && matches!(kind, PanelKind::Stat | PanelKind::Gauge)
+        {
+            frame.series.push(Series::default());
+            return Self { state, frame: Some(frame.into()), updated_at, messages, basis: None };
+        }
         if messages.is_empty() {
-            messages.push(plan.content.style.no_value.clone().unwrap_or_else(|| "No data.".into()));
+            messages.push(style.no_value.clone().unwrap_or_else(|| "No data.".into()));
         }
         Self { state, frame: None, updated_at, messages, basis: None }
     }

@@ -18,7 +18,7 @@ pub fn links(links: &[Link], scope: &Scope) -> Html {
     let one = |Link { title, url }: &Link| {
         let face =
             html! { <>{ Icon::Link.html() }<span class="name">{ scope.text(title) }</span></> };
-        scope.address(url).ok().map(|url| link(&url, face))
+        scope.link(url).ok().map(|url| link(&url, face))
     };
     links.iter().filter_map(one).collect()
 }

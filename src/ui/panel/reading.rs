@@ -24,8 +24,10 @@ pub fn readings(ViewProps { content, frame, .. }: &ViewProps) -> Vec<Reading<'_>
     let values: Vec<Value> =
         frame.series.iter().map(|series| content.reducer.apply(series)).collect();
     let numbers: Vec<f64> = values.iter().filter_map(Value::number).collect();
+    let extent = content.style.bounds.and_then(|_| frame.extent());
     let readings = frame.series.iter().zip(&values).enumerate().map(|(index, (series, value))| {
-        let style = content.style_of(series).among(index, numbers.iter().copied());
+        let style = content.style_of(series).fitted(&mut series.values.iter().copied(), extent);
+        let style = style.among(index, numbers.iter().copied());
         let is_named = match content.caption {
             Caption::Auto => style.title.is_some() || values.len() > 1,
             caption => matches!(caption, Caption::Name | Caption::Both),

@@ -3,16 +3,22 @@
 use yew::prelude::*;
 
 use super::{ViewProps, lanes::LaneChart, legend::label};
-use crate::model::{Lanes, Map, Style, Value};
+use crate::model::{ColorBy, Lanes, Map, Style, Value};
 
 pub fn view(props: &ViewProps) -> Html {
     html! { <LaneChart view={props.clone()} arrange={Callback::from(arrange)} is_top_down=true /> }
 }
 
 fn arrange(ViewProps { content, frame, .. }: ViewProps) -> (Lanes, Html) {
-    let mut lanes = Lanes::default();
+    let (mut lanes, extent) = (Lanes::default(), frame.extent());
     for series in frame.series.iter().rev() {
-        let (style, mut known) = (content.style_of(series), Map::<u64, usize>::default());
+        let samples = || series.values.iter().copied();
+        let mut style = content.style_of(series).fitted(&mut samples(), extent);
+        // The palette is for the states here, and not for the lanes.
+        if style.color_by != Some(ColorBy::Series) {
+            style = style.among(0, samples());
+        }
+        let mut known = Map::<u64, usize>::default();
         lanes.add(
             style.title.clone().unwrap_or_else(|| series.name.clone()),
             series,
@@ -30,7 +36,8 @@ fn arrange(ViewProps { content, frame, .. }: ViewProps) -> (Lanes, Html) {
 fn state_of(lanes: &mut Lanes, style: &Style, number: f64) -> usize {
     let value = Value::from(number);
     let (mut shown, steps) = (style.show(&value), style.steps());
-    if style.mapping(&value).is_none() && steps.len() > 1 {
+    let is_by_thresholds = style.color_by.is_none_or(|by| by == ColorBy::Thresholds);
+    if is_by_thresholds && style.mapping(&value).is_none() && steps.len() > 1 {
         let written = |number: f64| {
             Style { mappings: Vec::new(), ..style.clone() }.show(&number.into()).whole()
         };

@@ -6,8 +6,14 @@ use yew::prelude::*;
 
 use super::{ViewProps, reading::tone};
 use crate::{
-    model::{Column, ColumnKind, Paint, Sort, SortKey, Style, Table, Value, Zone, sorted_indices},
-    ui::{controls::value_of, time::time_in},
+    model::{
+        Column, ColumnKind, Paint, Reducer, Sort, SortKey, Style, Table, Value, Zone,
+        sorted_indices,
+    },
+    ui::{
+        controls::{link, value_of},
+        time::time_in,
+    },
 };
 
 /// Rows are put in the page this many at a time, after sorting.
@@ -23,11 +29,10 @@ fn TableView(ViewProps { content, frame, zone, .. }: &ViewProps) -> Html {
     let (limit, picked) = (use_state(|| PAGE), use_state(|| 0_usize));
     let Some(table) = frame.tables.get(*picked).or(frame.tables.first()) else { return html! {} };
 
+    let extent = content.style.bounds.and_then(|_| frame.extent());
     let columns = table.columns.iter().enumerate().map(|(index, column)| {
-        let style = content
-            .style_of_column(column)
-            .among(index, column.cells.iter().filter_map(Value::number));
-        (column, style, is_numeric(column))
+        let style = content.style_of_column(column).fitted(&mut column.numbers(), extent);
+        (column, style.among(index, column.numbers()), is_numeric(column))
     });
     let columns: Vec<_> = columns.filter(|(_, style, _)| style.hidden != Some(true)).collect();
     let headings = columns.iter().map(|(column, style, numeric)| {
@@ -50,7 +55,7 @@ fn TableView(ViewProps { content, frame, zone, .. }: &ViewProps) -> Html {
         Some((table.columns.iter().find(is_named)?, sort.descending))
     });
     let rows = order(table, sorted).into_iter().take(*limit).map(|row| {
-        html! { <tr>{ for columns.iter().map(|(column, style, numeric)| cell(column, row, style, *numeric, *zone)) }</tr> }
+        html! { <tr>{ for columns.iter().map(|(column, style, numeric)| cell(table, column, row, style, *numeric, *zone)) }</tr> }
     });
     let options = frame.tables.iter().enumerate().map(|(index, table)| {
         let name = table.columns.last().map(|column| column.name.clone());
@@ -67,6 +72,9 @@ fn TableView(ViewProps { content, frame, zone, .. }: &ViewProps) -> Html {
             <table>
                 <thead><tr>{ for headings }</tr></thead>
                 <tbody>{ for rows }</tbody>
+                if columns.iter().any(|(_, style, _)| style.footer.is_some()) {
+                    <tfoot><tr>{ for columns.iter().map(|(column, style, _)| footer(column, style)) }</tr></tfoot>
+                }
             </table>
             if total > shown {
                 <button class="button more" onclick={move |_| limit.set(shown + PAGE)}>
@@ -81,9 +89,17 @@ fn is_sorted_by(sort: &Sort, column: &Column, style: &Style) -> bool {
     sort.column == column.name || style.title.as_ref() == Some(&sort.column)
 }
 
-fn cell(column: &Column, row: usize, style: &Style, numeric: bool, zone: Zone) -> Html {
+fn cell(
+    table: &Table,
+    column: &Column,
+    row: usize,
+    style: &Style,
+    numeric: bool,
+    zone: Zone,
+) -> Html {
     let value = &column.cells[row];
-    if let (ColumnKind::Time, Some(time)) = (column.kind, value.number()) {
+    let is_age = style.unit.as_ref().is_some_and(|unit| unit.is_age());
+    if let (ColumnKind::Time, Some(time), false) = (column.kind, value.number(), is_age) {
         return html! { <td>{ time_in(zone, time as i64) }</td> };
     }
     let shown = style.show(value);
@@ -91,7 +107,19 @@ fn cell(column: &Column, row: usize, style: &Style, numeric: bool, zone: Zone) -
     if let (Some(Paint::Gauge), Some(number)) = (style.paint, value.number()) {
         css += &format!("--fraction: {:.4}", style.fraction_of(number));
     }
-    html! { <td data-number={numeric.then_some("")} data-paint={style.paint.map(Paint::word)} ~style={css}>{ shown.whole() }</td> }
+    let face = match &style.link {
+        Some(template) => link(&table.link(template, column, row), shown.whole().into()),
+        None => shown.whole().into(),
+    };
+    html! { <td data-number={numeric.then_some("")} data-paint={style.paint.map(Paint::word)} ~style={css}>{ face }</td> }
+}
+
+fn footer(column: &Column, style: &Style) -> Html {
+    let Some(reducer) = style.footer else { return html! { <td /> } };
+    let plain = Style::default();
+    let style = if reducer == Reducer::Count { &plain } else { style };
+    let shown = style.show(&reducer.apply(&column.whole())).whole();
+    html! { <td data-number=""><span class="muted">{ reducer.title() }{ " " }</span>{ shown }</td> }
 }
 
 fn is_numeric(column: &Column) -> bool {

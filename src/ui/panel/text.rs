@@ -15,7 +15,7 @@ pub fn view(ViewProps { content, scope, .. }: &ViewProps) -> Html {
 fn nodes(all: &[Node], scope: &Scope) -> Html {
     let node = |node: &Node| match node {
         Node::Text(text) => Html::from(scope.text(text)),
-        Node::Link(url, children) => match scope.address(url) {
+        Node::Link(url, children) => match scope.link(url) {
             Ok(url) => link(&url, nodes(children, scope)),
             Err(_) => nodes(children, scope),
         },

@@ -1,14 +1,8 @@
-use proptest::prelude::*;
-
 use super::*;
 use crate::{
     config::parse,
     model::{Binding, OptionOrder, Scope, Subject, VariableKind, Window},
 };
-
-const MODERN: &str = include_str!("../../../../e2e/fixtures/grafana/modern.json");
-const OLD: &str = include_str!("../../../../e2e/fixtures/grafana/old.json");
-const V2: &str = include_str!("../../../../e2e/fixtures/grafana/v2.json");
 
 /// Each row as `title: id@x,y,w,h …`, with a `>` before a collapsed one.
 fn outline(file: &Json) -> Vec<String> {
@@ -164,7 +158,7 @@ fn variables_keep_their_kind_options_and_choice() {
           "regex": "/a(.*)/", "multi": true, "includeAll": true, "allValue": ".*",
           "current": { "value": ["$__all"] } },
         { "name": "size", "type": "custom", "query": "Small : 1, a\\,b ,3", "hide": 2 },
-        { "name": "step", "type": "interval", "query": "1m,5m", "auto": true,
+        { "name": "step", "type": "interval", "query": "1m,5m", "auto": true, "auto_count": 200, "auto_min": "1s",
           "current": { "value": "$__auto_interval_step" } },
         { "name": "site", "type": "constant", "query": "${VAR_SITE}" },
         { "name": "free", "type": "textbox", "query": "typed" },
@@ -181,6 +175,7 @@ fn variables_keep_their_kind_options_and_choice() {
     assert!(job.is_multi && job.offers_all && job.all_value.as_deref() == Some(".*"));
     let options: Vec<_> = size.options.iter().map(|o| format!("{}={}", o.text, o.value)).collect();
     assert_eq!((options.join(" "), size.is_hidden), ("Small=1 a,b=a,b 3=3".into(), true));
+    assert_eq!((step.auto_points, step.auto_min), (200, 1_000));
     let defaults = [job, step, site, free].map(|variable| variable.default.concat());
     assert_eq!(defaults, ["$__all", "auto", "north", "typed"]);
 }
@@ -231,39 +226,63 @@ fn a_library_panel_and_borrowed_queries_are_filled_in() {
     );
 }
 
-/// The pointer of every value below `at`.
-fn pointers(json: &Json, at: String, found: &mut Vec<String>) {
-    let keys: Vec<String> = match json {
-        Json::Array(items) => (0..items.len()).map(|index| index.to_string()).collect(),
-        Json::Object(entries) => entries.keys().filter(|key| !key.contains('/')).cloned().collect(),
-        _ => Vec::new(),
-    };
-    for key in keys {
-        found.push(format!("{at}/{key}"));
-        pointers(json.pointer(&format!("/{key}")).unwrap(), format!("{at}/{key}"), found);
+#[test]
+fn a_panel_without_a_position_among_others_is_small() {
+    let placed = json!({ "id": 2, "gridPos": { "x": 6, "y": 0, "w": 18, "h": 3 } });
+    assert_eq!(outline(&json!({ "panels": [{ "id": 1 }, placed] })), ["-: 1@0,0,6,3 2@6,0,18,3"]);
+}
+
+#[test]
+fn every_spelling_of_a_prometheus_data_source_is_one() {
+    for datasource in [
+        json!(null),
+        json!("default"),
+        json!("Prometheus (MySQL)"),
+        json!("${DS_PROMETHEUS}"),
+        json!("[[source]]"),
+        json!({ "uid": "$source" }),
+        json!({ "type": "datasource", "uid": "$source" }),
+        json!({ "type": "datasource", "uid": "-- Mixed --" }),
+        json!({ "type": "Prometheus", "uid": "P1809F7CD0C75ACF3" }),
+        json!({ "type": "victoriametrics-metrics-datasource" }),
+        json!({ "type": "grafana-amazonprometheus-datasource" }),
+    ] {
+        assert_eq!(
+            content("Stat", json!({ "datasource": datasource })).targets[0].source.id,
+            "prom"
+        );
     }
 }
 
-proptest! {
-    #![proptest_config(crate::testing::seeded())]
+#[test]
+fn a_link_can_carry_the_range_and_the_variables() {
+    let import = read(&json!({
+        "panels": [],
+        "templating": { "list": [{ "name": "job", "type": "custom", "query": "a b" }] },
+        "links": [
+            { "type": "link", "url": "/grafana/d/abc/title", "keepTime": true, "includeVars": true },
+            { "type": "link", "url": "https://example.org/?since=${__from}" },
+        ],
+    }));
+    let scope =
+        Scope::new(3_601_000, Window::last(3_600_000)).with([Binding::constant("job", "a b")]);
+    let links = import.unwrap().dashboard.links;
+    assert_eq!(
+        links.iter().map(|link| scope.link(&link.url).unwrap()).collect::<Vec<_>>(),
+        ["#/d/abc?from=now-1h&to=now&var-job=a%20b", "https://example.org/?since=1000"]
+    );
+}
 
-    #[test]
-    fn no_malformed_value_costs_the_dashboard(
-        text in prop::sample::select(&[MODERN, OLD, V2][..]),
-        places in prop::collection::vec(any::<prop::sample::Index>(), 12),
-        junk in prop::sample::select(vec![
-            json!(null), json!(true), json!(-1), json!(1e30), json!(0.5), json!(""), json!("é(${"),
-            json!("/"), json!([]), json!([null, 7]), json!({}), json!({ "a": [] }),
-        ]),
-    ) {
-        let (mut file, mut all) = (text.parse::<Json>().unwrap(), Vec::new());
-        pointers(&file, String::new(), &mut all);
-        all.retain(|pointer| pointer.matches('/').count() > 1);
-        for place in places {
-            if let Some(value) = file.pointer_mut(place.get(&all)) {
-                *value = junk.clone();
-            }
-        }
-        prop_assert_eq!(read(&file).err(), None);
-    }
+#[test]
+fn a_v2_row_lends_its_variables_to_the_dashboard() {
+    let mut file: Json = V2.parse().unwrap();
+    let switch = json!({ "name": "on", "current": "0", "enabledValue": "1", "disabledValue": "0" });
+    file["layout"]["spec"]["rows"][0]["spec"]["variables"] =
+        json!([{ "kind": "SwitchVariable", "spec": switch }]);
+    let import = read(&file).unwrap();
+    let variable = import.dashboard.variables.last().unwrap();
+    assert_eq!(
+        (variable.name.as_str(), variable.options.len(), &variable.default),
+        ("on", 2, &vec!["0".into()])
+    );
 }

@@ -1,6 +1,8 @@
 //! Each test writes the part of an export that it is about, and looks at the model that comes of it.
 
+mod fields;
 mod files;
+mod hostile;
 mod panels;
 mod transformations;
 
@@ -12,6 +14,10 @@ use crate::{
     config::Import,
     model::{Content, Source, SourceKind, Support},
 };
+
+const MODERN: &str = include_str!("../../../../e2e/fixtures/grafana/modern.json");
+const OLD: &str = include_str!("../../../../e2e/fixtures/grafana/old.json");
+const V2: &str = include_str!("../../../../e2e/fixtures/grafana/v2.json");
 
 fn sources(ids: &[&str]) -> Vec<Source> {
     let source = |id: &&str| Source::new(SourceKind::Prometheus, id, &format!("http://host/{id}"));

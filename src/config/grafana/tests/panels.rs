@@ -58,7 +58,20 @@ fn whatever_cannot_be_honoured_is_said() {
         ),
         ("table", over("byRegexp", "unit"), Partial, true, "regular expression"),
         ("table", over("byName", "custom.novel"), Partial, false, "custom.novel"),
-        ("table", json!({ "options": { "footer": { "show": true } } }), Partial, false, "Footers"),
+        (
+            "stat",
+            json!({ "fieldConfig": { "defaults": { "links": [{}] } } }),
+            Partial,
+            false,
+            "Data links",
+        ),
+        (
+            "table",
+            json!({ "transformations": [{ "id": "filterByRefId", "options": { "include": "merge-A-B" } }] }),
+            Partial,
+            true,
+            "earlier step",
+        ),
         ("stat", json!({ "links": [{ "url": "javascript:alert(1)" }] }), Partial, false, "link"),
     ] {
         let inputs =
@@ -194,7 +207,10 @@ fn an_old_graph_keeps_its_axes_legend_and_series() {
         (share.draw, share.stack, share.axis),
         (Some(Draw::Lines), Some(false), Some(Axis::Right))
     );
-    assert_eq!(share.show(&5.0.into()).whole(), "5%");
+    assert_eq!(
+        (share.show(&5.0.into()).whole().as_str(), share.min, share.max),
+        ("5%", None, Some(100.0))
+    );
     assert_eq!(content.legend.values, [Reducer::Mean, Reducer::LastValue]);
 }
 
@@ -203,7 +219,7 @@ fn an_old_single_stat_is_a_mean_unless_it_says_otherwise() {
     let content = content(
         "singlestat",
         json!({
-            "thresholds": "5, 8", "colors": ["green", "orange", "red"], "postfix": " jobs",
+            "thresholds": "5, 8", "colors": ["green", "orange", "red"], "postfix": " jobs", "tableColumn": "left over",
             "gauge": { "show": true, "maxValue": 10 },
             "valueMaps": [{ "op": "=", "value": "null", "text": "N/A" }],
         }),
@@ -212,16 +228,20 @@ fn an_old_single_stat_is_a_mean_unless_it_says_otherwise() {
         (content.kind, content.reducer, content.style.max),
         (PanelKind::Gauge, Reducer::Mean, Some(10.0))
     );
+    assert_eq!(content.fields, None);
     let shown = content.style.show(&6.0.into());
     assert_eq!((shown.whole().as_str(), shown.color), ("6 jobs", color("orange")));
     assert_eq!(content.style.show(&Value::Missing).whole(), "N/A");
 }
 
 #[test]
-fn of_html_only_the_words_are_kept() {
-    let html = "<h1>Hi</h1><script>alert(1)</script><img src=//elsewhere/a>1 < 2";
+fn html_becomes_markdown_without_its_media() {
+    let html = "<h1>Hi</h1><script>alert(1)</script><img src=//elsewhere/a>1 < 2<ul>\n  <li><a href='https://a.test'><b>Go</b></a>";
     let keys = json!({ "options": { "mode": "html", "content": html } });
     let import = read(&json!({ "panels": [panel("text", keys)] })).unwrap();
-    assert_eq!(import.dashboard.contents().next().unwrap().text, "Hi\n\n1 < 2");
+    assert_eq!(
+        import.dashboard.contents().next().unwrap().text,
+        "## Hi\n\n1 < 2 \n- [**Go**](https://a.test)"
+    );
     assert_eq!(import.report.verdicts[0].support, Support::Partial);
 }

@@ -28,10 +28,7 @@ fn written(table: &Table) -> String {
 }
 
 fn transformed(id: &str, options: Json, tables: &[Table]) -> String {
-    let content =
-        content("table", json!({ "transformations": [{ "id": id, "options": options }] }));
-    let tables = content.transforms.iter().fold(tables.to_vec(), |tables, step| step.apply(tables));
-    tables.iter().map(written).collect::<Vec<_>>().join(" ")
+    after(json!([{ "id": id, "options": options }]), tables)
 }
 
 fn series() -> [Table; 2] {
@@ -69,6 +66,7 @@ fn tables_join_by_a_column() {
 #[test]
 fn series_are_reshaped() {
     let binary = json!({ "left": { "matcher": { "id": "byName", "options": "out" } }, "operator": "/", "right": "in" });
+    let halved = json!({ "left": { "matcher": { "id": "byType", "options": "number" } }, "operator": "/", "right": { "fixed": "2" } });
     for (id, options, expected) in [
         ("seriesToColumns", json!({}), "Time,in,out|0,2,|1,4,10|2,,30"),
         ("merge", json!({}), "Time,in,out|0,2,|1,4,10|2,,30"),
@@ -101,7 +99,22 @@ fn series_are_reshaped() {
         (
             "calculateField",
             json!({ "mode": "binary", "binary": { "left": "in", "operator": "*", "right": { "fixed": "8" } }, "replaceFields": true }),
-            "Time,in * 8|0,16|1,32|2,",
+            "Time,in * 8|0,16|1,32 ",
+        ),
+        (
+            "calculateField",
+            json!({ "mode": "binary", "binary": halved, "replaceFields": true }),
+            "Time,in / 2|0,1|1,2 Time,out / 2|1,5|2,15",
+        ),
+        (
+            "calculateField",
+            json!({ "mode": "cumulativeFunctions", "cumulative": { "field": "out", "reducer": "sum" }, "replaceFields": true }),
+            "Time,cumulative sum(out)|0,0|1,10|2,40",
+        ),
+        (
+            "calculateField",
+            json!({ "mode": "windowFunctions", "window": { "windowSize": 0.5 }, "replaceFields": true }),
+            "Time,trailing moving mean|0,2|1,3|2,4",
         ),
     ] {
         assert_eq!(transformed(id, options, &series()), expected, "{id}");
@@ -145,6 +158,13 @@ fn a_table_is_reshaped() {
             json!({ "sort": [{ "field": "Value", "desc": true }] }),
             "host,zone,Value|c,n,100|a,n,9|b,s,",
         ),
+        ("calculateField", json!({ "mode": "index", "replaceFields": true }), "Row|0|1|2"),
+        (
+            "calculateField",
+            json!({ "mode": "binary", "binary": { "left": "Value", "right": "gone" } }),
+            "host,zone,Value|a,n,9|b,s,|c,n,100",
+        ),
+        ("filterByValue", json!({ "filters": [north] }), "host,zone,Value|a,n,9|c,n,100"),
         ("limit", json!({ "limitField": "1" }), "host,zone,Value|a,n,9"),
         ("limit", json!({ "limitField": -1 }), "host,zone,Value|c,n,100"),
         ("groupBy", group, "zone,host (count),host (last),Value (sum)|n,2,c,109|s,1,b,"),
@@ -172,4 +192,28 @@ fn a_table_is_reshaped() {
     ] {
         assert_eq!(transformed(id, options, &tables), expected, "{id}");
     }
+}
+
+fn after(steps: Json, tables: &[Table]) -> String {
+    let content = content("table", json!({ "transformations": steps }));
+    let tables = content.transforms.iter().fold(tables.to_vec(), |tables, step| step.apply(tables));
+    tables.iter().map(written).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_column_still_goes_by_its_first_name() {
+    let tables = [table("Time,host,Value #A|1,a,2"), table("Time,host,Value #B|1,a,3")];
+    let steps = json!([
+        { "id": "joinByField", "options": { "byField": "host" } },
+        { "id": "organize", "options": { "excludeByName": { "Time": true }, "renameByName": { "Value #A": "CPU" } } },
+        { "id": "calculateField", "options": { "reduce": { "include": ["Value #A", "Value #B"] } } },
+    ]);
+    assert_eq!(after(steps, &tables), "host,CPU,Value #B,Total|a,2,3,5");
+}
+
+#[test]
+fn a_step_can_be_for_one_query() {
+    let steps =
+        json!([{ "id": "reduce", "options": {}, "filter": { "id": "byRefId", "options": "A" } }]);
+    assert_eq!(after(steps, &series()), "Field,Max|in,4 Time,out|1,10|2,30");
 }
