@@ -15,7 +15,7 @@ mod source;
 mod style;
 mod transform;
 mod variable;
-#[cfg(test)]
+#[cfg(all(test, not(target_arch = "wasm32")))]
 mod view_tests;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

@@ -1,5 +1,7 @@
 //! A dashboard's written settings against those of the address.
 
+use proptest::prelude::*;
+
 use super::parse_dashboard;
 use crate::model::{Params, View, Window};
 
@@ -29,5 +31,17 @@ fn nonsense_in_the_address_is_named_and_not_used() {
         let mut refused = view(address);
         assert!(refused.faults.remove(0).contains(named), "{address}");
         assert_eq!(refused, view(""));
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn any_address_gives_a_view_that_can_be_polled(
+        address in "((from|to|refresh|timezone|kiosk&rotate)=(now|off|utc|[-+/%.é]|[0-9]{1,19}|m?[smhdy]){0,4}&){0,4}",
+    ) {
+        let View { window, cadence, .. } = view(&address);
+        prop_assert!(window.length(1 << 40) > 0 && cadence.refresh > 0);
     }
 }

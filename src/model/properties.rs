@@ -57,4 +57,11 @@ proptest! {
         let marker = "a value that no template holds";
         prop_assert_eq!(fill("{{job}}"), fill(marker).replace(marker, "{{job}}"));
     }
+
+    #[test]
+    fn a_pattern_is_read_or_is_named_in_its_refusal(text in near(r"/?(\(\?<n>|[aé.*+|()\[\]{}\\$^]){0,8}(/[gix]{0,2})?")) {
+        if let Err(cause) = Pattern::try_from(text.clone()) {
+            prop_assert!(cause.contains(&text), "{cause}");
+        }
+    }
 }

@@ -3,9 +3,11 @@
 //! `world` plays the browser, `faults` are the things that go wrong in it, `promises` is what must
 //! hold regardless, and `scenario` makes a run of a seed. `stories` are single cases, scripted.
 //! `work`, `workday` and `work_stories` do the same for the outbox and for sign-in.
+//! `garbled` feeds tabs damaged messages and records.
 
 mod backend;
 mod faults;
+mod garbled;
 mod locks;
 mod page;
 mod promises;

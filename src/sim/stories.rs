@@ -1,7 +1,5 @@
 //! Single cases, each told from start to end. The promises are checked throughout.
 
-use proptest::prelude::*;
-
 use super::{
     page::{ALL_CAPABILITIES, PageId, Profile},
     server::Mood,
@@ -9,7 +7,7 @@ use super::{
     world::World,
 };
 use crate::{
-    coord::{Capabilities, Effect, Envelope, Input, Lifecycle, Liveness},
+    coord::{Capabilities, Lifecycle, Liveness},
     model::{Cadence, Millis},
 };
 
@@ -235,50 +233,4 @@ fn the_last_version_loaded_leads_even_after_the_clock_is_set_back() {
         assert_eq!(outdated(&world), [false, false, true, false]);
         assert_eq!(world.steadiness(world.server.log.len()), Ok(()));
     });
-}
-
-/// One message of each kind that a leader and a follower send as they meet.
-fn real_messages() -> Vec<String> {
-    let mut world = with_tabs(1, Profile { paths: vec!["b"], ..Profile::default() });
-    let follower = world.open(Profile::default());
-    world.hang(follower);
-    world.run_for(1_500);
-    let mut inputs = std::mem::take(&mut world.pages[follower].backlog);
-    let (now, mut texts) = (world.now(), Vec::new());
-    for page in [follower, 0] {
-        let tab = &mut world.pages[page].tab;
-        inputs.drain(..).for_each(|input| tab.handle(now, input));
-        while let Some(effect) = tab.next_effect() {
-            if let Effect::Send(_, envelope) = effect {
-                texts.push(envelope.encode());
-                inputs.push(Input::Message(envelope));
-            }
-        }
-    }
-    texts
-}
-
-proptest! {
-    #![proptest_config(crate::testing::seeded())]
-
-    #[test]
-    fn no_number_in_a_message_causes_a_panic(
-        message in any::<prop::sample::Index>(),
-        place in any::<prop::sample::Index>(),
-        number in "-?(0|1|4294967295|9223372036854775807|18446744073709551615|1e308)",
-    ) {
-        let text = message.get(&real_messages()).clone();
-        let starts: Vec<usize> = (1..text.len())
-            .filter(|at| text.as_bytes()[*at].is_ascii_digit() && b":[,".contains(&text.as_bytes()[at - 1]))
-            .collect();
-        let (before, after) = text.split_at(*place.get(&starts));
-        let edited = format!("{before}{number}{}", after.trim_start_matches(|c: char| c.is_ascii_digit()));
-        let mut world = with_tabs(2, Profile::default());
-        for (page, input) in [0, 1].into_iter().zip(std::iter::repeat(Envelope::decode(&edited))) {
-            input.into_iter().for_each(|input| world.deliver(page, input));
-        }
-        let polls = world.server.log.len();
-        world.run_for(10_000);
-        prop_assert!(world.server.log.len() > polls);
-    }
 }

@@ -9,6 +9,8 @@ mod http;
 pub mod json;
 mod plan;
 pub mod prometheus;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod properties;
 mod query;
 mod types;
 pub mod variables;
