@@ -59,6 +59,7 @@ pub fn parse(text: &str, resolve: Resolve) -> Result<Loaded, Problem> {
         return Err(Problem::error("version", cause));
     }
     let (file, mut problems) = read(&json)?;
+    problems.extend(Problem::of_encoding(text));
     let site = site::build(file, &json, resolve, &mut problems)?;
     Ok(Loaded { site, problems, fingerprint: fingerprint(&json.to_string()) })
 }

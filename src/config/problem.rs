@@ -5,6 +5,8 @@ use std::fmt;
 use super::FILE_NAME;
 use crate::model::Misfit;
 
+const NOT_UTF8: &str = "the file is not UTF-8; save it in that encoding";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Severity {
     Warning,
@@ -37,10 +39,16 @@ impl Problem {
             Some('<') => {
                 "the server sent a web page, not JSON; is the file beside index.html?".into()
             }
-            _ if text.contains('\0') => "the file is not UTF-8; save it in that encoding".into(),
+            _ if text.contains('\0') => NOT_UTF8.into(),
             _ => format!("this is not valid JSON: {cause}"),
         };
         Self::error(position, cause)
+    }
+
+    /// Bytes that are not UTF-8 have each become a replacement character by now.
+    pub(super) fn of_encoding(text: &str) -> Option<Self> {
+        let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER))?;
+        Some(Self::warning(format!("line {}", line + 1), NOT_UTF8))
     }
 
     /// A key that is missing is often one that is misspelled, so `unknown` keys beside it are named.
