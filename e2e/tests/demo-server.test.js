@@ -23,6 +23,8 @@ function processes() {
 test("--prometheus scrapes this machine, and an alert fires with a runbook", async (t) => {
   const { url } = await startDemo(t, "--prometheus");
 
+  const hosts = await getJson(`${url}prometheus/api/v1/label/instance/values?match[]=node_cpu_seconds_total`);
+  assert.deepEqual(hosts.data, ["localhost"], "the hosts, at the moment that the address is printed");
   await untilMatches(() => getJson(`${url}prometheus/api/v1/query?query=sum(up)`), {
     data: { result: ([series]) => series?.value[1] === "3" },
   });

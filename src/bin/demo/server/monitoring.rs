@@ -22,7 +22,7 @@ pub struct Monitoring {
 }
 
 impl Monitoring {
-    /// Returns once the servers answer. `demo` is where alerts find their runbook.
+    /// Returns once the servers answer and have data. `demo` is where alerts find their runbook.
     pub fn start(demo: SocketAddr) -> io::Result<(Self, Upstreams)> {
         let folder = TempDir::with_prefix("lookout-demo-")?;
         let file = |name: &str| folder.path().join(name).display().to_string();
@@ -36,21 +36,22 @@ impl Monitoring {
             fs::write(file(name), text)?;
         }
 
+        eprintln!("Starting Prometheus, and waiting for its first scrape");
         let mut programs = Vec::new();
-        let mut start = |names, address: SocketAddr, ready: &str, flags: &[String]| {
+        let mut start = |names, address: SocketAddr, (path, word), flags: &[String]| {
             let flags = [flags, &[format!("--web.listen-address={address}")]].concat();
             let mut program = Program::start(names, &flags, folder.path())?;
             let upstream = Upstream::new(&format!("http://{address}"));
-            program.wait_until(|| upstream.answers(ready))?;
+            program.wait_until(|| upstream.answers(path, word))?;
             programs.push(program);
             io::Result::Ok(upstream)
         };
         // Debian's names come first, then their makers'.
-        start(&["prometheus-node-exporter", "node_exporter"], node_exporter, "/", &[])?;
+        start(&["prometheus-node-exporter", "node_exporter"], node_exporter, ("/", ""), &[])?;
         let alertmanager = start(
             &["prometheus-alertmanager", "alertmanager"],
             alertmanager,
-            "/-/ready",
+            ("/-/ready", ""),
             &[
                 format!("--config.file={}", file("alertmanager.yml")),
                 format!("--storage.path={}", file("alertmanager-data")),
@@ -61,7 +62,8 @@ impl Monitoring {
         let prometheus = start(
             &["prometheus"],
             prometheus,
-            "/-/ready",
+            // A page that opened before the first scrape would have no host to show for a minute.
+            ("/api/v1/query?query=node_time_seconds", "instance"),
             &[
                 format!("--config.file={}", file("prometheus.yml")),
                 format!("--storage.tsdb.path={}", file("prometheus-data")),

@@ -105,9 +105,13 @@ impl Upstream {
         Self { url: url.trim_end_matches('/').into(), agent: config.build().into() }
     }
 
-    pub fn answers(&self, path: &str) -> bool {
-        let reply = self.agent.get(format!("{}{path}", self.url)).call();
-        reply.is_ok_and(|reply| reply.status().is_success())
+    /// Whether `path` is served, with `word` in it.
+    pub fn answers(&self, path: &str, word: &str) -> bool {
+        let reply = self.agent.get(format!("{}{path}", self.url)).call().ok();
+        let served = reply.filter(|reply| reply.status().is_success());
+        served
+            .and_then(|reply| reply.into_body().read_to_string().ok())
+            .is_some_and(|body| body.contains(word))
     }
 
     fn forward(&self, path: &str, request: &Request<Vec<u8>>) -> Result<Reply, ureq::Error> {
