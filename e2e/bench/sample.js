@@ -6,13 +6,18 @@ import { INTERVAL } from "./stage.js";
 
 const read = (file) => JSON.parse(readFileSync(join(DIST, file), "utf8"));
 
-/** The sample dashboard that ships, at the benchmarks' interval, with figures that keep changing. */
+/** The config that ships, at the benchmarks' interval. */
+export function sampleConfig() {
+  const config = read("dashboard.json");
+  for (const dashboard of config.dashboards) dashboard.refresh = `${INTERVAL}ms`;
+  return config;
+}
+
+/** The sample dashboard, with figures that keep changing. */
 export const liveSample = {
   name: "Lookout",
   install(server) {
-    const config = read("dashboard.json");
-    for (const dashboard of config.dashboards) dashboard.refresh = `${INTERVAL}ms`;
-    server.configure(config);
+    server.configure(sampleConfig());
     server.route("/sample/*", (response, { path }) => json(varied(read(path)))(response));
     return server.url;
   },

@@ -1,13 +1,20 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readStore } from "../../support/database.js";
+import { startNodeExporter, startPrometheus } from "../../support/prometheus.js";
 import { now } from "../../support/request-log.js";
+import { REPOSITORY } from "../../support/server.js";
+import { until, untilMatches } from "../../support/until.js";
 import { percentile } from "../figures.js";
-import { liveSample } from "../sample.js";
-import { onStage, showsData } from "../stage.js";
+import { liveSample, sampleConfig } from "../sample.js";
+import { INTERVAL, onStage } from "../stage.js";
 
 const ROUND_MS = 15_000;
 const VISITORS = 3;
-const COMPARED_ROUNDS = 5;
+const COMPARED_ROUNDS = 9;
+/** This is not about speed, and a busy moment should not cost the whole run. */
+const PATIENCE = { timeout: 120_000 };
 
 const FIGURES = {
   heap: ["JavaScript heap", kilobytes],
@@ -18,12 +25,13 @@ const FIGURES = {
 };
 
 export async function endurance({ minutes = 30 }) {
-  const rounds = await onStage(liveSample, {}, (stage) => endure(stage, minutes * 60_000));
+  const rounds = await withMonitoring((app) => onStage(app, {}, (stage) => endure(stage, minutes * 60_000)));
   const warm = Math.ceil(rounds.length / 2);
   return {
     title: "Memory over time",
     method:
-      `One window shows the sample dashboard for ${minutes} minutes. Every ${ROUND_MS / 1000} s it gives up ` +
+      "One window shows the sample's JSON panels, and the demo's host panels from a real Prometheus, " +
+      `for ${minutes} minutes. Every ${ROUND_MS / 1000} s it gives up ` +
       `the lead if it has it, a tab opens, and the oldest of ${VISITORS} others is closed or crashed. The median of ` +
       `${COMPARED_ROUNDS} readings, each after a garbage collection; the first half, in which histories fill, is the warm-up.`,
     columns: [
@@ -42,23 +50,65 @@ export async function endurance({ minutes = 30 }) {
   };
 }
 
+/** Runs `trial` with an app whose one dashboard has both kinds of panel. */
+async function withMonitoring(trial) {
+  const node = await startNodeExporter();
+  const prometheus = await startPrometheus({ scrape: { node }, interval: "2s" });
+  const host = JSON.parse(readFileSync(join(REPOSITORY, "src/bin/demo/monitoring/dashboard.json")));
+  const sample = sampleConfig();
+  const [{ panels, rows = [], variables, time }] = host.dashboards;
+  const charts = [panels, ...rows.map((row) => row.panels)].flat().filter(({ type }) => type !== "alertlist");
+  const dashboard = {
+    id: "all",
+    refresh: `${INTERVAL}ms`,
+    time,
+    variables,
+    panels: charts.map((panel) => ({ ...panel, id: `host-${panel.id}` })),
+    rows: sample.dashboards[0].rows,
+  };
+  function install(server) {
+    liveSample.install(server);
+    server.configure({ ...sample, sources: { ...sample.sources, prom: host.sources.prom }, dashboards: [dashboard] });
+    server.proxy("/prometheus", prometheus);
+    return server.url;
+  }
+  return trial({ install }).finally(() => Promise.all([node.close(), prometheus.close()]));
+}
+
 async function endure({ browser, url }, duration) {
-  const screen = await browser.openWindow(url, { prepare: [exposeWasmMemory] });
+  const screen = await browser.openWindow(url, { prepare: [exposeWasmMemory, fitEveryPanel] });
   const [visitors, rounds, end] = [[], [], now() + duration];
   while (now() < end) {
     await screen.evaluate(yieldTheLead);
     visitors.push(await browser.openWindow(url));
-    await showsData(visitors.at(-1));
+    await until(() => visitors.at(-1).page.$("[data-value]"), PATIENCE);
     if (visitors.length > VISITORS) {
       const oldest = visitors.shift();
       if (rounds.length % 2 === 0) await oldest.crash();
       await oldest.close();
     }
     await sleep(ROUND_MS);
-    await screen.showsCount('[data-panel][data-state="stale"]', 0);
+    await isLive(screen);
     rounds.push(await read(screen));
+    console.error(`(round ${rounds.length}: ${JSON.stringify(rounds.at(-1))})`);
   }
   return rounds;
+}
+
+/** Waits until each panel that has data has had more. */
+function isLive(tab) {
+  const since = Date.now();
+  const behind = () =>
+    tab.evaluate((since) => {
+      const panels = [...document.querySelectorAll("[data-updated-at]")].map(({ dataset }) => dataset);
+      return panels.length > 0 && panels.filter(({ updatedAt }) => updatedAt < since).map(({ panel }) => panel);
+    }, since);
+  return untilMatches(behind, [], { what: `the panels that are behind in ${tab.name}`, ...PATIENCE });
+}
+
+/** A panel that is far off screen asks for nothing. */
+function fitEveryPanel({ page }) {
+  return page.setViewport({ width: 1280, height: 2400 });
 }
 
 /** Runs in the page. A follower keeps its place in the queue, and so leads in its turn. */
