@@ -8,6 +8,7 @@ mod driver;
 mod fetch;
 mod lifecycle;
 mod locks;
+pub mod notification;
 
 pub use deployment::{DeployedFile, Deployment, base_path, resolve_url};
 pub use driver::{Driver, Options, Subscription};

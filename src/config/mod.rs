@@ -2,6 +2,8 @@
 
 mod action;
 mod auth;
+#[cfg(test)]
+mod breach_tests;
 mod dashboard;
 mod exploration;
 mod file;

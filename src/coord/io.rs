@@ -100,10 +100,13 @@ pub enum OutboxCommand {
 /// What the user of this tab should hear.
 #[derive(Clone, Debug, PartialEq)]
 pub enum News {
-    /// The title of an action that this tab submitted.
+    /// Each with the title of an action that this tab submitted.
+    Accepted(String),
     Delivered(String),
     /// A title and a cause.
     Failed(String, String),
+    /// Some source has another user or none, so what was told before may be the last one's.
+    UserChanged,
     /// No other tab will show these.
     Raised(Vec<Notice>),
 }

@@ -3,6 +3,7 @@
 mod action;
 mod auth;
 mod bars;
+mod breach;
 mod color;
 mod csv;
 mod dashboard;
@@ -47,6 +48,7 @@ mod properties;
 pub use action::*;
 pub use auth::*;
 pub use bars::{Bar, Bars};
+pub use breach::Breach;
 pub use color::*;
 pub use csv::csv;
 pub use dashboard::*;

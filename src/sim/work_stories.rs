@@ -99,10 +99,8 @@ fn a_leader_that_hangs_in_mid_send_is_replaced_though_nothing_is_polled() {
         world.wake(0);
         world.run_for(MINUTE);
         assert_eq!(world.arrived(), [0, 0, 1]);
-        assert_eq!(
-            world.news,
-            [(1, News::Delivered("act".into())), (1, News::Delivered("act".into()))]
-        );
+        let told = [News::Accepted, News::Accepted, News::Delivered, News::Delivered];
+        assert_eq!(world.news, told.map(|news| (1, news("act".into()))));
     });
 }
 

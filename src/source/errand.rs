@@ -114,9 +114,9 @@ impl Verdict {
 fn complaint(response: &Response) -> String {
     let json: Json = serde_json::from_str(&response.body).unwrap_or_default();
     let fields = [&json, &json["message"], &json["error"], &json["detail"]];
-    let words = fields.into_iter().find_map(Json::as_str).unwrap_or(&response.body).trim();
-    let quote: String =
-        words.chars().take(if words.starts_with('<') { 0 } else { MAX_QUOTE }).collect();
+    let plain = Some(response.body.trim()).filter(|body| !body.starts_with('<'));
+    let words = fields.into_iter().find_map(Json::as_str).or(plain).unwrap_or_default();
+    let quote: String = words.trim().chars().take(MAX_QUOTE).collect();
     format!("{} {quote}", Failure::Status(response.status)).trim_end().into()
 }
 
@@ -146,6 +146,7 @@ mod tests {
             |quote| Verdict::Refused(format!("The server refused the request (HTTP 422).{quote}"));
         assert_eq!(verdict(422, r#"{"error": "No such order"}"#), refusal(" No such order"));
         assert_eq!(verdict(422, "No such order\n"), refusal(" No such order"));
+        assert_eq!(verdict(422, r#"{"error": "<id> is wrong"}"#), refusal(" <id> is wrong"));
         assert_eq!(verdict(422, "<html>No such order"), refusal(""));
     }
 }

@@ -4,6 +4,10 @@ use yew::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Icon {
+    Bell,
+    BellOff,
+    Bolt,
+    Check,
     Chevron,
     Clock,
     Close,
@@ -14,11 +18,13 @@ pub enum Icon {
     Info,
     Link,
     Moon,
+    Outbox,
     Plus,
     Pulse,
     Refresh,
     Screen,
     Sun,
+    User,
     Warning,
     ZoomOut,
 }
@@ -26,6 +32,12 @@ pub enum Icon {
 impl Icon {
     pub fn html(self) -> Html {
         let path = match self {
+            Self::Bell => "M6 10a6 6 0 0 1 12 0v4l2 3H4l2-3zM10 21h4",
+            Self::BellOff => {
+                "M9 4.8A6 6 0 0 1 18 10v3M17 17H4l2-3v-4q0-1.5.5-3.5M10 21h4M3 3l18 18"
+            }
+            Self::Bolt => "M13 3L5 14h6l-1 7 9-11h-7z",
+            Self::Check => "M5 12.5l4.5 4.5L19 7",
             Self::Chevron => "M9 6l6 6-6 6",
             Self::Clock => "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M12 7v5l3 2",
             Self::Close => "M6 6l12 12M18 6L6 18",
@@ -36,6 +48,7 @@ impl Icon {
             Self::Info => "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M12 11v5M12 8v.01",
             Self::Link => "M14 4h6v6M20 4l-9 9M18 14v6H4V6h6",
             Self::Moon => "M20 14.5A8.5 8.5 0 1 1 9.5 4A7 7 0 0 0 20 14.5z",
+            Self::Outbox => "M4 14v6h16v-6M12 15V4M8 8l4-4 4 4",
             Self::Plus => "M12 5v14M5 12h14",
             Self::Pulse => "M3 13h4l3-7 4 12 3-5h4",
             Self::Refresh => "M19.5 14a7.8 7.8 0 1 1-1.6-7.2L20 9M20 4v5h-5",
@@ -43,6 +56,7 @@ impl Icon {
             Self::Sun => {
                 "M8 12a4 4 0 1 0 8 0a4 4 0 1 0-8 0M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1.5 1.5M19 5l-1.5 1.5M5 19l1.5-1.5M19 19l-1.5-1.5"
             }
+            Self::User => "M8 8a4 4 0 1 0 8 0a4 4 0 1 0-8 0M4 21a8 6 0 0 1 16 0",
             Self::Warning => "M12 4L2.5 20h19zM12 10v4M12 17v.01",
             Self::ZoomOut => "M4 11a7 7 0 1 0 14 0a7 7 0 1 0-14 0M16 16l5 5M8 11h6",
         };

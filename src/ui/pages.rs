@@ -59,10 +59,11 @@ pub fn Pages(PagesProps { deployment }: &PagesProps) -> Html {
             <main data-kiosk={is_kiosk.then_some("")}>
                 <Notices />
                 <Upkeep {is_kiosk} />
+                <actions::SignInNotices />
                 { config_problems(&deployment.config.problems) }
                 <saved::Intake library={library.clone()} route={route.clone()} />
                 { page }
-                { actions::overlay(site) }
+                <actions::Toasts />
                 <Shortcuts dashboards={dashboards.clone()} />
             </main>
         </>

@@ -88,6 +88,10 @@ impl Driver {
         self.listen(Vec::new(), Listener::News(Rc::new(hear)))
     }
 
+    pub fn tell(&self, news: &News) {
+        self.clients.tell(news);
+    }
+
     /// `done` gets the action's key once it is stored, or why it is not.
     pub fn submit(&self, draft: Draft, done: impl FnOnce(Result<String, String>) + 'static) {
         self.send(Input::Outbox(OutboxCommand::Submit(self.expect(Box::new(done)), draft.into())));

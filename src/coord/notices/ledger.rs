@@ -78,15 +78,21 @@ impl Ledger {
     /// The first observation of a topic raises nothing: what it finds is not new.
     fn observe(&mut self, Observation { topic, as_of, notices }: Observation, wall: Millis) {
         let name = fingerprint(&topic);
-        let known = notices.iter().map(|notice| fingerprint(&notice.id)).collect();
+        // To become critical is news, and to stop being so is not.
+        let mark = |notice: &Notice, is_critical| fingerprint(&notice.id) ^ u64::from(is_critical);
+        let marks = notices
+            .iter()
+            .map(|notice| [false, notice.is_critical].map(|level| mark(notice, level)));
+        let known = marks.flatten().collect();
         if let Some(place) = self.topics.iter().position(|topic| topic.name == name) {
             // A tab that lags must not take back what another has seen since.
             if (as_of..=wall).contains(&self.topics[place].as_of) {
                 return;
             }
             let before = self.topics.remove(place).known;
-            for notice in
-                notices.into_iter().filter(|notice| !before.contains(&fingerprint(&notice.id)))
+            for notice in notices
+                .into_iter()
+                .filter(|notice| !before.contains(&mark(notice, notice.is_critical)))
             {
                 self.raise(notice, wall);
             }
@@ -102,5 +108,23 @@ impl Ledger {
             let least = self.pending.iter().position(|(_, notice)| !notice.is_critical);
             self.pending.remove(least.unwrap_or(0));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_turn_for_the_worse_is_news() {
+        let mut ledger = Ledger { is_enabled: true, ..Ledger::default() };
+        let levels =
+            [Some(false), None, Some(false), Some(true), Some(true), Some(false), None, Some(true)];
+        let raised = (1..).zip(levels).map(|(as_of, level)| {
+            let notice = level.map(|is_critical| Notice { is_critical, ..Notice::default() });
+            let seen = Observation { topic: "load".into(), as_of, notices: Vec::from_iter(notice) };
+            ledger.apply(vec![Edit::Observe(seen), Edit::Take], as_of).len()
+        });
+        assert_eq!(raised.collect::<Vec<_>>(), [0, 0, 1, 1, 0, 0, 0, 1]);
     }
 }

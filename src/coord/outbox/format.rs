@@ -14,7 +14,14 @@ use crate::model::decode;
 type Migration = fn(&mut Json);
 
 /// The first leads from format 1 to 2. A new format adds one here, and a sample to `formats/`.
-const MIGRATIONS: &[Migration] = &[];
+const MIGRATIONS: &[Migration] = &[drop_receipts];
+
+/// Those of format 1 name no source, so a sign-out could not clear them.
+fn drop_receipts(queue: &mut Json) {
+    if let Some(Json::Array(receipts)) = queue.get_mut("sent") {
+        receipts.clear();
+    }
+}
 
 #[derive(Serialize)]
 struct Stored<'a> {
@@ -51,7 +58,8 @@ mod tests {
     use super::*;
 
     /// As each format was written. Never edit one.
-    const SAMPLES: [&str; MIGRATIONS.len() + 1] = [include_str!("formats/1.json")];
+    const SAMPLES: [&str; MIGRATIONS.len() + 1] =
+        [include_str!("formats/1.json"), include_str!("formats/2.json")];
 
     #[test]
     fn the_sample_of_every_format_is_read_whole() {
@@ -71,22 +79,28 @@ mod tests {
 
     #[test]
     fn a_migration_takes_effect_once_and_an_older_build_then_keeps_out() {
-        let next: &[Migration] = &[|queue| {
+        let exclaim: Migration = |queue| {
             let title = &mut queue["items"][0]["draft"]["title"];
             *title = format!("{}!", title.as_str().unwrap()).into();
-        }];
+        };
+        let next = &[MIGRATIONS, &[exclaim]].concat();
         let mut stored = SAMPLES[0].to_owned();
         for _tab in 0..3 {
             stored = write_with(&read_with(&stored, next).unwrap(), next);
         }
         assert_eq!(read_with(&stored, next).unwrap().items[0].draft.title, "Retry failed orders!");
-        assert_eq!(read_with(&stored, &[]), None);
+        assert_eq!(read(Some(&stored)), None);
     }
 
     #[test]
     fn what_cannot_be_read_is_kept() {
-        for rubbish in ["", "[1, 2", r#"{"format": 0}"#, r#"{"format": 1, "queue": {"items": 7}}"#]
-        {
+        for rubbish in [
+            "",
+            "[1, 2",
+            r#"{"format": 0}"#,
+            r#"{"format": 1, "queue": {"items": 7}}"#,
+            r#"{"format": 1, "queue": 7}"#,
+        ] {
             let kept = read(Some(&write(&read(Some(rubbish)).unwrap()))).unwrap();
             assert_eq!(kept.unreadable.as_deref(), Some(rubbish));
         }

@@ -175,6 +175,9 @@ impl Outbox {
                     if is_stored { Ok(key.clone()) } else { Err(refusal.into()) },
                 ));
                 *awaits = None;
+                if let Some(item) = item {
+                    cx.emit(Effect::Tell(News::Accepted(item.draft.title.clone())));
+                }
             }
             let news = match (item, receipt) {
                 (Some(item), _) if item.state != State::Failed => return true,

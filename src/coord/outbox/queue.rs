@@ -27,6 +27,8 @@ pub struct Queue {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Receipt {
     pub key: String,
+    /// The id of the source that took it.
+    pub source: String,
     pub title: String,
     pub at: Millis,
 }
@@ -39,6 +41,8 @@ pub enum Edit {
     Retry(String, Option<Owner>),
     Discard(String),
     DiscardUnreadable,
+    /// Drops the receipts of a source, whose titles tell what its last user did.
+    ForgetSent(String),
     /// The connection is back, so backoffs end.
     Hurry,
     Begin(Leg),
@@ -98,6 +102,7 @@ impl Queue {
             }
             Edit::Discard(key) => self.items.retain(|item| item.key != key),
             Edit::DiscardUnreadable => self.unreadable = None,
+            Edit::ForgetSent(source) => self.sent.retain(|receipt| receipt.source != source),
             Edit::Hurry => {
                 let backing_off =
                     self.items.iter_mut().filter(|item| item.state == State::BackingOff);
@@ -157,7 +162,8 @@ impl Queue {
         }
         let Item { key, draft, owner, attempts, .. } = item;
         self.sent.truncate(MAX_RECEIPTS - 1);
-        self.sent.insert(0, Receipt { key: key.clone(), title: draft.title.clone(), at: wall });
+        let (source, title) = (draft.source.0.clone(), draft.title.clone());
+        self.sent.insert(0, Receipt { key: key.clone(), source, title, at: wall });
         if let Some(errand) = draft.errand.sequel().filter(|_| attempts > 1) {
             let sequel = Item::new(key, Draft { errand, ..draft }, owner, wall);
             self.items.push(Item { is_sequel: true, pause: leg.timeout, ..sequel });

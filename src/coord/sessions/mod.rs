@@ -40,6 +40,8 @@ pub(super) enum Access {
 pub(super) struct Shift {
     pub account: usize,
     pub is_new_era: bool,
+    /// The era ended while this tab looked on, and not before it started or woke.
+    pub is_parting: bool,
     /// Requests can start again, and who knows as whom.
     pub is_reopened: bool,
 }
@@ -49,6 +51,7 @@ pub(super) struct Sessions {
     pub mirror: Mirror<Edit>,
     /// Whether Web Locks work.
     pub has_locks: bool,
+    pub erasures: u32,
     stored: Vec<Session>,
     /// Set until storage has answered since this tab started or woke.
     unread_until: Option<Millis>,
@@ -64,6 +67,7 @@ impl Sessions {
             accounts: sources.iter().filter_map(Account::new).collect(),
             mirror: Mirror::new(Document::Sessions),
             has_locks: false,
+            erasures: 0,
             stored: Vec::new(),
             unread_until: Some(READ_WAIT),
             has_ever_read: false,
@@ -348,7 +352,8 @@ impl Sessions {
             if is_new_era || stands != stood || was_unread {
                 account.refused.clear();
                 let is_reopened = was_unread || (stands != stood && stands == Standing::SignedIn);
-                self.shifts.push(Shift { account: index, is_new_era, is_reopened });
+                let is_parting = is_new_era && !was_unread;
+                self.shifts.push(Shift { account: index, is_new_era, is_parting, is_reopened });
             }
         }
     }

@@ -3,8 +3,9 @@
 use super::Tab;
 use crate::{
     coord::{
-        Effect, Ticket,
+        Effect, News, Ticket,
         entry::{self, Record},
+        outbox::Edit,
         sessions::Shift,
     },
     source::{Failure, Key, Response},
@@ -12,11 +13,17 @@ use crate::{
 
 impl Tab {
     pub(super) fn follow_sessions(&mut self) {
-        for Shift { account, is_new_era, is_reopened } in self.sessions.advance(&mut self.cx) {
+        for Shift { account, is_new_era, is_parting, is_reopened } in
+            self.sessions.advance(&mut self.cx)
+        {
             if is_new_era {
                 self.forget_data(account);
+                self.cx.emit(Effect::Tell(News::UserChanged));
             }
             let account = &mut self.sessions.accounts[account];
+            if is_parting {
+                self.outbox.mirror.edit(Edit::ForgetSent(account.source.id.clone()));
+            }
             if let Some(want) = account.identity.as_ref().filter(|_| is_reopened) {
                 let mark = *account.unconfirmed.insert(self.cx.rng.u32(..));
                 entry::touch(&mut self.queries.entries, &want.query.key(), self.cx.now())
@@ -48,6 +55,7 @@ impl Tab {
         self.queries.entries.retain(|key, _| !key.is_of(source));
         self.queries.poller.abort(&mut self.cx, |key| key.is_of(source));
         account.unconfirmed = None;
+        self.sessions.erasures += 1;
         self.cx.emit(Effect::Erase);
     }
 

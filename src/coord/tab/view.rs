@@ -273,6 +273,11 @@ impl Tab {
         sign_ins.collect()
     }
 
+    /// How often this tab has had to forget a user's data.
+    pub fn erasures(&self) -> u32 {
+        self.sessions.erasures
+    }
+
     /// Nothing until storage has answered.
     pub fn records(&self) -> Option<Rc<Vec<RecordEntry>>> {
         self.records.list.clone()

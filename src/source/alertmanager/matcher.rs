@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Labels, Pattern};
+use crate::model::{Labels, Pattern, Scope, Unbound};
 
 const OPERATORS: [(&str, bool, bool); 4] =
     [("=~", true, true), ("!~", true, false), ("!=", false, false), ("=", false, true)];
@@ -107,6 +107,19 @@ impl Filter {
             Ok((matcher, pattern))
         };
         matchers.into_iter().map(compile).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// With the values of a dashboard's variables.
+    pub fn filled(&self, scope: &Scope) -> Result<Self, String> {
+        let mut matchers = self.matchers();
+        for Matcher { value, is_regex, .. } in &mut matchers {
+            let filled = if *is_regex { scope.pattern(value) } else { scope.setting(value) };
+            *value = filled.map_err(|unbound| match unbound {
+                Unbound::Pending => "A variable has yet to load.".into(),
+                Unbound::Failed(cause) => cause,
+            })?;
+        }
+        Self::of(matchers)
     }
 
     pub fn matches(&self, labels: &Labels) -> bool {

@@ -1,22 +1,54 @@
-//! A dashboard's actions, the outbox and sign-in.
+//! A dashboard's actions, the outbox, sign-in, and what the user is told of them.
+
+mod account;
+mod button;
+mod outbox;
+mod sign_in;
+mod toasts;
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::model::{Dashboard, Scope, Site};
+use super::{controls::Submission, same::Same, service::Service};
+use crate::{
+    coord::Draft,
+    model::{Dashboard, Scope, Site, SourceKind},
+};
+pub use sign_in::SignInNotices;
+pub use toasts::Toasts;
 
 /// In a dashboard's toolbar.
-pub fn buttons(_: &Dashboard, _: &Rc<Scope>) -> Html {
-    html! {}
+pub fn buttons(dashboard: &Dashboard, scope: &Rc<Scope>) -> Html {
+    let buttons = dashboard.actions.iter().map(|action| {
+        html! { <button::ActionButton action={Same::from(action)} scope={Same::from(scope)} /> }
+    });
+    buttons.collect()
 }
 
 /// In the bar.
-pub fn status(_: &Site) -> Html {
-    html! {}
+pub fn status(site: &Site) -> Html {
+    let can_act = site.sources.iter().any(|source| source.kind == SourceKind::Alertmanager)
+        || site.dashboards.iter().any(|dashboard| !dashboard.actions.is_empty());
+    html! {
+        <div class="status">
+            <account::Account />
+            <outbox::OutboxButton {can_act} />
+            <super::alerts::Bell />
+        </div>
+    }
 }
 
-/// On every page.
-pub fn overlay(_: &Site) -> Html {
-    html! {}
+/// Closes the form once what it asks for is stored.
+pub fn submit(service: &Service, form: Submission, draft: Result<Draft, String>) {
+    match draft {
+        Ok(draft) => {
+            service.submit(draft, move |stored| form.finish(stored.map(drop).map_err(not_sent)))
+        }
+        Err(cause) => form.finish(Err(cause)),
+    }
+}
+
+fn not_sent(cause: String) -> String {
+    format!("{cause} Nothing was sent.")
 }

@@ -1,20 +1,29 @@
-//! Alerts and silences.
+//! Alerts and silences, and the notices that alerts and thresholds raise.
+
+mod badge;
+mod bell;
+mod feed;
+mod list;
+mod page;
+mod panel;
+mod silence_form;
+mod silences;
+mod thresholds;
+mod watch;
 
 use yew::prelude::*;
 
-use super::{panel::ViewProps, route::Address};
-use crate::model::{Scope, Site};
+use super::route::Address;
+use crate::model::{Site, Source, SourceKind};
+pub use badge::use_counted_title;
+pub use bell::Bell;
+pub use panel::AlertPanel;
+pub use thresholds::Thresholds;
 
-pub fn page(_: &Site, _: &Address) -> Html {
-    html! {}
+pub fn page(site: &Site, address: &Address) -> Html {
+    html! { <page::AlertsPage sources={alertmanagers(site)} params={address.params.clone()} /> }
 }
 
-pub fn panel(_: &ViewProps, _: &Scope) -> Html {
-    html! {}
-}
-
-/// The tab's title.
-#[hook]
-pub fn use_counted_title(_site: &Site, title: String) -> String {
-    title
+fn alertmanagers(site: &Site) -> Vec<Source> {
+    site.sources.iter().filter(|source| source.kind == SourceKind::Alertmanager).cloned().collect()
 }

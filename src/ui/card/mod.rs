@@ -33,6 +33,8 @@ pub struct Viewing {
     pub is_paused: bool,
     /// How often the refresh button was pressed, which a paused panel has to know.
     pub refreshes: u32,
+    /// Cards begin anew when it changes, since they hold on to what they last showed.
+    pub erasures: u32,
 }
 
 #[derive(Properties, PartialEq)]

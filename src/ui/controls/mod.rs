@@ -3,6 +3,7 @@
 mod dialog;
 mod download;
 mod dropdown;
+mod form;
 mod link;
 mod text_field;
 
@@ -12,6 +13,7 @@ use yew::prelude::*;
 pub use dialog::Dialog;
 pub use download::download;
 pub use dropdown::Dropdown;
+pub use form::{Form, Submission, field};
 pub use link::{link, links};
 pub use text_field::TextField;
 

@@ -11,8 +11,10 @@ use yew::prelude::*;
 
 use super::{
     actions,
+    alerts::Thresholds,
     card::Viewing,
     controls::links,
+    hooks::use_tab,
     icon::Icon,
     route::{self, use_address},
     same::Same,
@@ -21,6 +23,7 @@ use super::{
 };
 use crate::{
     browser::wall_clock,
+    coord::Tab,
     model::{Dashboard, Scope, View},
     source::{Plan, Query},
 };
@@ -46,8 +49,14 @@ pub fn DashboardPage(DashboardProps { dashboard, tools, children }: &DashboardPr
     let view = View::of(dashboard, &address.params, now, &|at| offset(zone, at));
     let (resolved, scope) =
         use_variables(dashboard, &address.params, Scope::new(now, view.window), view.cadence);
-    let viewing =
-        Viewing { cadence: view.cadence, zone, is_paused: view.is_paused, refreshes: *refreshes };
+    let erasures = use_tab(Vec::new(), Tab::erasures);
+    let viewing = Viewing {
+        cadence: view.cadence,
+        zone,
+        is_paused: view.is_paused,
+        refreshes: *refreshes,
+        erasures,
+    };
 
     let refresh = {
         let (dashboard, resolved, scope, invalidate) =
@@ -110,6 +119,7 @@ pub fn DashboardPage(DashboardProps { dashboard, tools, children }: &DashboardPr
             }
             { variables::faults(&resolved) }
             { children.clone() }
+            <Thresholds dashboard={dashboard.clone()} scope={scope.clone()} {zone} cadence={(!view.is_paused).then_some(view.cadence)} />
             { rows::view(dashboard, &scope, viewing, address.params.get("viewPanel")) }
         </>
     }

@@ -30,7 +30,7 @@ pub fn cards(dashboard: &Dashboard, scope: &Rc<Scope>) -> Vec<(String, Placed)> 
 }
 
 fn card((id, placed): (String, Placed), viewing: Viewing, is_full_screen: bool) -> Html {
-    html! { <Card key={id.as_str()} id={id.clone()} {placed} {viewing} {is_full_screen} /> }
+    html! { <Card key={format!("{id} {}", viewing.erasures)} id={id.clone()} {placed} {viewing} {is_full_screen} /> }
 }
 
 /// `only` is the id of a panel to show alone. Grafana writes `panel-3` for 3.

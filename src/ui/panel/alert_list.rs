@@ -3,7 +3,8 @@
 use yew::prelude::*;
 
 use super::ViewProps;
+use crate::ui::alerts::AlertPanel;
 
 pub fn view(props: &ViewProps) -> Html {
-    crate::ui::alerts::panel(props, &props.scope)
+    html! { <AlertPanel ..props.clone() /> }
 }

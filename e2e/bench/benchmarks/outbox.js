@@ -1,0 +1,148 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { action, idempotent } from "../../support/actions.js";
+import { INSECURE_HOST, launchBrowser } from "../../support/browser.js";
+import { config } from "../../support/configs.js";
+import { json } from "../../support/replies.js";
+import { now } from "../../support/request-log.js";
+import { startServer } from "../../support/server.js";
+import { leaderAmong, Site } from "../../support/site.js";
+import { until } from "../../support/until.js";
+import { seconds } from "../figures.js";
+
+const [ACTIONS, TABS] = [1000, 6];
+/** The share of requests that lose their reply after the effect, and of those lost before it. */
+const DROPPED = 0.02;
+/** The share of requests during which their tab is killed. */
+const KILLED = 0.01;
+const FIELDS = [{ id: "n", type: "number" }];
+const CONFIG = config({ actions: [action("act", { fields: FIELDS, body: "{{n}}" })] });
+
+const COLUMNS = [
+  { name: "Lookout", submit: throughOutbox },
+  { name: "Lookout, no Web Locks", submit: throughOutbox, host: INSECURE_HOST },
+  { name: "A plain `fetch`, retried", submit: withFetch },
+];
+
+export function outbox() {
+  const isExact = ({ lost, doubled }) => lost === 0 && doubled === 0;
+  return {
+    title: "Actions",
+    method:
+      `${ACTIONS} numbered actions from ${TABS} windows, through the action's form. The server acts ` +
+      `once for each \`Idempotency-Key\`. With faults, ${DROPPED * 100}% of requests are dropped before ` +
+      `the effect and as many after it, and for ${KILLED * 100}% the sending tab is killed before ` +
+      "or after the effect and replaced. The baseline has no key and no storage.",
+    columns: COLUMNS,
+    rows: [
+      {
+        title: "No faults",
+        target: `${ACTIONS} requests`,
+        meets: (...results) => results.slice(0, 2).every((run) => isExact(run) && run.requests === ACTIONS),
+        measure: (column) => run(column, false),
+      },
+      {
+        title: "Senders killed, replies dropped",
+        target: "0 lost, 0 doubled",
+        meets: (...results) => results.slice(0, 2).every(isExact),
+        measure: (column) => run(column, true),
+      },
+    ],
+  };
+}
+
+async function run({ submit, host }, hasFaults) {
+  const server = await startServer({ config: CONFIG, host });
+  const site = new Site(server, await launchBrowser());
+  try {
+    const [tabs, kills, act] = [await site.openWindows(TABS), new Map(), idempotent()];
+    const kill = (name) => {
+      const place = tabs.findIndex((tab) => tab.name === name);
+      const replace = async () => (tabs[place] = await site.openWindow());
+      if (place >= 0 && !kills.has(name)) kills.set(name, tabs[place].crash().then(replace));
+    };
+    site.answer("act", hasFaults ? withFaults(act, kill) : act);
+    await leaderAmong(tabs);
+    const start = now();
+    const accepted = await submitAll(tabs, kills, submit);
+    await untilQuiet(site, tabs, kills);
+    const done = act.effects.map(({ body }) => Number(body));
+    const [requests, distinct] = [site.polls("act"), new Set(done)];
+    const [lost, doubled] = [accepted.filter((n) => !distinct.has(n)).length, done.length - distinct.size];
+    const faults = hasFaults ? `, ${kills.size} tabs killed` : "";
+    const text = `${lost} lost, ${doubled} doubled (${requests.length} requests${faults}, ${seconds(requests.at(-1).at - start)})`;
+    return { lost, doubled, requests: requests.length, text };
+  } finally {
+    await site.browser.close();
+    await server.close();
+  }
+}
+
+function withFaults(act, kill) {
+  return (response, request) => {
+    const luck = Math.random();
+    const isKilled = luck < KILLED;
+    const fault = isKilled ? () => kill(request.tab) : () => response.writeHead(502).end();
+    const isFaulty = luck < KILLED + 2 * DROPPED;
+    act.reply = isFaulty ? fault : json({});
+    (isFaulty && Math.random() < 0.5 ? fault : act)(response, request);
+  };
+}
+
+/** Returns the numbers that were accepted. One whose tab died before it said so is given up. */
+async function submitAll(tabs, kills, submit) {
+  const accepted = [];
+  let [next, open] = [0, 0];
+  const submitFrom = async (_, place) => {
+    while (accepted.length + open < ACTIONS) {
+      const [tab, n] = [tabs[place], next++];
+      open++;
+      let noticeCrash;
+      const crashed = new Promise((resolve) => tab.page.once("error", (noticeCrash = () => resolve(false))));
+      const isAccepted = !kills.has(tab.name) && (await Promise.race([tab.evaluate(submit, n).catch(() => false), crashed]));
+      tab.page.off("error", noticeCrash);
+      open--;
+      if (isAccepted) accepted.push(n);
+      else if (kills.has(tab.name)) await kills.get(tab.name);
+      else throw new Error(`${tab.name} did not accept action ${n}`);
+    }
+  };
+  await Promise.all(tabs.map(submitFrom));
+  return accepted;
+}
+
+/** Until no tab has anything left to send. */
+function untilQuiet(site, tabs, kills) {
+  const isIdle = () => window.lookout.snapshot().outbox.pending === 0 && !window.sending;
+  const isQuiet = async () => {
+    await Promise.all(kills.values());
+    const areIdle = await Promise.all(tabs.map((tab) => Promise.race([tab.evaluate(isIdle), sleep(1000, false)])));
+    return areIdle.every(Boolean) && now() - site.polls("act").at(-1).at > 1000;
+  };
+  return until(isQuiet, { timeout: 600_000 });
+}
+
+/** Runs in the page. The dialog closes once the action is stored. */
+async function throughOutbox(n) {
+  const appears = async (find) => {
+    while (!find()) await new Promise((resolve) => setTimeout(resolve, 2));
+    return find();
+  };
+  (await appears(() => document.querySelector('[data-action="act"]'))).click();
+  const dialog = await appears(() => document.querySelector("dialog[open]"));
+  dialog.querySelector("[name=n]").value = n;
+  dialog.querySelector("[data-confirm]").click();
+  await appears(() => !dialog.isConnected || dialog.querySelector("[data-form-error]"));
+  return !dialog.isConnected;
+}
+
+/** Runs in the page. Like the outbox, it accepts at once and sends in order. */
+function withFetch(n) {
+  const send = async () => {
+    const post = () => fetch("/api/act", { method: "POST", body: n }).catch(() => ({}));
+    while (!(await post()).ok);
+    window.sending--;
+  };
+  window.sending = (window.sending ?? 0) + 1;
+  window.queue = Promise.resolve(window.queue).then(send);
+  return true;
+}

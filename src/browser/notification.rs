@@ -1,0 +1,45 @@
+//! Desktop notifications.
+
+use gloo::utils::window;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Notification, NotificationOptions, NotificationPermission};
+
+use crate::coord::Notice;
+
+fn exists() -> bool {
+    js_sys::Reflect::has(&window(), &"Notification".into()).unwrap_or(false)
+}
+
+pub fn is_permitted() -> bool {
+    exists() && Notification::permission() == NotificationPermission::Granted
+}
+
+/// Asks the user, unless they have decided before. Browsers want a click to precede it.
+pub async fn ask_permission() {
+    if let Some(Ok(answer)) = exists().then(Notification::request_permission) {
+        _ = JsFuture::from(answer).await;
+    }
+}
+
+/// Whether the browser took it.
+pub fn show(notice: &Notice) -> bool {
+    if !is_permitted() {
+        return false;
+    }
+    let options = NotificationOptions::new();
+    options.set_body(&notice.body);
+    // Where storage is denied each tab raises it, and the browser then shows one.
+    options.set_tag(&notice.id);
+    options.set_renotify(!notice.id.is_empty());
+    options.set_require_interaction(notice.is_critical);
+    let Ok(shown) = Notification::new_with_options(&notice.title, &options) else { return false };
+    let (link, clicked) = (notice.link.clone(), shown.clone());
+    let open = Closure::once_into_js(move || {
+        _ = window().focus();
+        _ = window().location().set_hash(&link);
+        clicked.close();
+    });
+    shown.set_onclick(Some(open.unchecked_ref()));
+    true
+}

@@ -1,0 +1,36 @@
+//! Who is signed in, in the bar, and the way to sign out.
+
+use yew::prelude::*;
+
+use crate::{
+    coord::{Input, SignIn, Standing, Tab},
+    ui::{
+        controls::Dropdown,
+        hooks::{use_service, use_tab},
+        icon::Icon,
+    },
+};
+
+#[component]
+pub fn Account() -> Html {
+    let (service, mut sign_ins) = (use_service(), use_tab(Vec::new(), Tab::sign_ins));
+    // An expired one still has data to clear.
+    sign_ins.retain(|sign_in| sign_in.standing != Standing::SignedOut);
+    if sign_ins.is_empty() {
+        return html! {};
+    }
+    let name = sign_ins.iter().find_map(|sign_in| sign_in.user.clone());
+    let face = html! {
+        <>{ Icon::User.html() }<span class="name" data-account="">{ name.unwrap_or_else(|| "Account".into()) }</span></>
+    };
+    let options = sign_ins.into_iter().map(|SignIn { source, user, .. }| {
+        let (service, id) = (service.clone(), source.clone());
+        let onclick = move |_| service.send(Input::SignOut(id.clone()));
+        html! {
+            <button class="option" data-sign-out={source.clone()} data-closes="" {onclick}>
+                { format!("Sign out of {source}") }<span class="muted">{ user }</span>
+            </button>
+        }
+    });
+    html! { <Dropdown name="account" title="Sign-ins" {face}>{ for options }</Dropdown> }
+}

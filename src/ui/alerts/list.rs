@@ -1,0 +1,83 @@
+//! Alerts as rows, on the page and in a panel.
+
+use yew::prelude::*;
+
+use super::feed::Sourced;
+use crate::{
+    browser::wall_clock,
+    model::{Duration, Zone},
+    source::alertmanager::{Alert, Severity},
+    ui::{controls::link, icon::Icon, time::time_in},
+};
+
+/// More would slow each poll's render, and nobody reads them.
+pub const MAX_LISTED: usize = 200;
+
+pub fn rows(alerts: &[&Sourced], names_source: bool, silence: &Callback<Sourced>) -> Html {
+    html! { <ul class="entries">{ for alerts.iter().map(|alert| row(alert, names_source, silence)) }</ul> }
+}
+
+pub fn unlisted(count: usize) -> Html {
+    let more = count.saturating_sub(MAX_LISTED);
+    html! { if more > 0 { <p class="muted aside" data-left-out="">{ format!("{more} more are not listed. Narrow the filter to see them.") }</p> } }
+}
+
+fn row(sourced: &Sourced, names_source: bool, silence: &Callback<Sourced>) -> Html {
+    let Sourced { source, alert } = sourced;
+    let tone = match alert.severity() {
+        _ if !alert.is_firing() => "quiet",
+        Severity::Critical => "error",
+        Severity::Warning => "warning",
+        Severity::Other => "info",
+    };
+    let labels = alert.labels.iter().filter(|(name, _)| !matches!(*name, "alertname" | "severity"));
+    let chosen = sourced.clone();
+    html! {
+        <li
+            key={format!("{} {}", source.id, alert.fingerprint)}
+            class={classes!("entry", tone)}
+            data-alert={alert.name().to_owned()}
+            data-severity={alert.severity().word()}
+            data-silenced={alert.is_silenced.then_some("")}
+        >
+            <div class="words">
+                <p class="lead">
+                    <b>{ alert.name() }</b>
+                    if let Some(severity) = alert.labels.get("severity") { <span class="chip">{ severity }</span> }
+                    if alert.is_silenced { <span class="chip">{ Icon::BellOff.html() }{ "Silenced" }</span> }
+                    if alert.is_inhibited { <span class="chip">{ "Inhibited" }</span> }
+                    <span class="muted small" title={format!("Since {}", time_in(Zone::Local, alert.since))}>
+                        { format!("for {}", Duration(wall_clock().saturating_sub(alert.since)).roughly()) }
+                        if names_source { { format!(" · {}", source.id) } }
+                    </span>
+                </p>
+                if let Some(summary) = alert.summary() { <p>{ summary }</p> }
+                <p class="tags">{ for labels.map(|(name, value)| tag(format!("{name}={value}"))) }</p>
+                { details(alert) }
+            </div>
+            if let Some(url) = alert.runbook() {
+                <a class="button" data-runbook="" href={url.to_owned()} target="_blank" rel="noopener noreferrer">{ Icon::Link.html() }{ "Runbook" }</a>
+            }
+            if !alert.is_silenced {
+                <button class="button" data-silence-alert="" onclick={silence.reform(move |_| chosen.clone())}>{ Icon::BellOff.html() }{ "Silence" }</button>
+            }
+        </li>
+    }
+}
+
+pub fn tag(text: String) -> Html {
+    html! { <code>{ text }</code> }
+}
+
+/// The annotations that the row does not show by itself.
+fn details(alert: &Alert) -> Html {
+    let shown = [alert.summary(), alert.runbook()];
+    let others = alert.annotations.iter().filter(|(_, text)| !shown.contains(&Some(text)));
+    let others: Vec<Html> = others
+        .map(|(name, text)| {
+            let is_address = text.starts_with("https://") || text.starts_with("http://");
+            html! { <><dt>{ name }</dt><dd>{ if is_address { link(text, text.into()) } else { text.into() } }</dd></> }
+        })
+        .collect();
+    html! { if !others.is_empty() { <details><summary>{ "Details" }</summary><dl>{ for others }</dl></details> } }
+}

@@ -1,0 +1,157 @@
+//! The form that makes a silence from an alert, with a preview of what it would match.
+
+use gloo::utils::window;
+use yew::prelude::*;
+
+use super::{
+    feed::{self, Sourced},
+    list::tag,
+};
+use crate::{
+    browser::wall_clock,
+    coord::{Draft, Tab},
+    model::{Action, Duration, Labels, Millis, Source},
+    source::{
+        Errand, Query,
+        alertmanager::{ALERTS, Filter, Matcher, SilenceChange},
+    },
+    ui::{
+        actions::submit,
+        controls::{Form, Submission, field, value_of},
+        hooks::{use_queries, use_service},
+    },
+};
+
+const MAX_PREVIEWED: usize = 50;
+const AUTHOR_KEY: &str = "lookout:author";
+
+/// What opens the form for an alert, and the form while it is open. It outlasts the alert's row.
+#[hook]
+pub fn use_silence_form() -> (Callback<Sourced>, Option<Html>) {
+    let chosen = use_state(|| None);
+    let choose = Callback::from({
+        let chosen = chosen.setter();
+        move |alert| chosen.set(alert)
+    });
+    let form = (*chosen).clone().map(|from: Sourced| {
+        html! { <SilenceForm {from} on_close={choose.reform(|()| None)} /> }
+    });
+    (choose.reform(Some), form)
+}
+
+#[derive(Properties, PartialEq)]
+struct SilenceFormProps {
+    from: Sourced,
+    on_close: Callback<()>,
+}
+
+#[component]
+fn SilenceForm(SilenceFormProps { from, on_close }: &SilenceFormProps) -> Html {
+    let (service, Sourced { source, alert }) = (use_service(), from);
+    let own = alert.labels.iter().map(|(name, value)| Matcher::equal(name, value).to_string());
+    let own = own.collect::<Vec<_>>().join(", ");
+    let typed = use_state_eq(|| own.clone());
+    let result = use_queries(feed::wants(std::slice::from_ref(source), ALERTS)).remove(0);
+    let author = use_memo((), |()| service.read(|tab| author(tab, source)));
+
+    let preview = match filter(&typed) {
+        Err(cause) => html! { <p class="fault">{ cause }</p> },
+        Ok(filter) => {
+            let mut matched = feed::alerts_in(source, &result);
+            matched.retain(|found| filter.matches(&found.alert.labels));
+            feed::sort(&mut matched);
+            let rows = matched.iter().take(MAX_PREVIEWED).map(|Sourced { alert, .. }| {
+                let labels = alert.labels.iter().filter(|(name, _)| *name != "alertname");
+                html! { <li class="tags"><b>{ alert.name() }</b>{ for labels.map(|(name, value)| tag(format!("{name}={value}"))) }</li> }
+            });
+            let count = format!(
+                "It matches {} alert{}",
+                matched.len(),
+                if matched.len() == 1 { "" } else { "s" }
+            );
+            let age = if result.stale { ", as far as is known" } else { " now" };
+            html! { <><p class="muted small">{ count }{ age }</p><ul class="scroll">{ for rows }</ul></> }
+        }
+    };
+    let on_submit = {
+        let source = source.clone();
+        move |form: Submission| {
+            let draft = creation(&source, &form);
+            submit(&service, form, draft);
+        }
+    };
+    html! {
+        <Form title={format!("Silence {}", alert.name())} verb="Silence" {on_submit} {on_close}>
+            <label>
+                { "Matchers" }
+                <textarea class="field code" name="matchers" spellcheck="false" defaultvalue={own}
+                    oninput={move |event: InputEvent| typed.set(value_of(&event))} />
+            </label>
+            <div class="preview" data-silence-preview="">{ preview }</div>
+            <div class="pair">
+                { field("duration", "For how long", "text", "2h") }
+                { field("author", "Your name", "text", &author) }
+            </div>
+            { field("comment", "Why", "text", "") }
+        </Form>
+    }
+}
+
+fn filter(typed: &str) -> Result<Filter, String> {
+    let filter = Filter::parse(typed)?;
+    if filter.matches(&Labels::default()) {
+        return Err("At least one matcher must need a label to have a value.".into());
+    }
+    Ok(filter)
+}
+
+fn creation(source: &Source, form: &Submission) -> Result<Draft, String> {
+    let required = |name, lack: &str| {
+        Some(form.get(name).trim().to_owned())
+            .filter(|text| !text.is_empty())
+            .ok_or(lack.to_owned())
+    };
+    let (matchers, length) = (filter(&form.get("matchers"))?.matchers(), length(form)?);
+    let author = required("author", "A silence needs your name.")?;
+    let comment = required("comment", "A silence needs a reason.")?;
+    if let Ok(Some(storage)) = window().local_storage() {
+        _ = storage.set_item(AUTHOR_KEY, &author);
+    }
+    let title = format!("Silence {}", subject(&matchers));
+    let ends_at = wall_clock() + length;
+    Ok(draft(source, title, SilenceChange::Create { matchers, ends_at, author, comment }))
+}
+
+/// The signed-in user, or else whoever made the last silence in this browser.
+fn author(tab: &Tab, source: &Source) -> String {
+    let user = tab.sign_ins().into_iter().find(|sign_in| sign_in.source == source.id);
+    let last = || window().local_storage().ok()??.get_item(AUTHOR_KEY).ok()?;
+    user.and_then(|sign_in| sign_in.user).or_else(last).unwrap_or_default()
+}
+
+/// What the form's `duration` holds.
+pub fn length(form: &Submission) -> Result<Millis, String> {
+    match form.get("duration").parse() {
+        Ok(Duration(length @ 1_000..)) => Ok(length),
+        _ => Err("Enter a length of time such as 30m, 2h or 1d.".into()),
+    }
+}
+
+/// What a silence is about, in few words.
+pub fn subject(matchers: &[Matcher]) -> String {
+    let name =
+        matchers.iter().find(|matcher| **matcher == Matcher::equal("alertname", &matcher.value));
+    name.map(|name| name.value.clone())
+        .or(matchers.first().map(Matcher::to_string))
+        .unwrap_or_default()
+}
+
+pub fn draft(source: &Source, title: String, change: SilenceChange) -> Draft {
+    Draft {
+        title,
+        source: Query::origin_of(source),
+        errand: Errand::Silence(change),
+        invalidates: vec![source.id.clone()],
+        max_age: Action::DEFAULT_MAX_AGE,
+    }
+}

@@ -1,0 +1,139 @@
+//! The silences that have yet to end, and the forms that extend and expire them.
+
+use yew::prelude::*;
+
+use super::{
+    feed,
+    list::{MAX_LISTED, tag},
+    silence_form::{draft, length, subject},
+};
+use crate::{
+    browser::wall_clock,
+    model::{Duration, Millis, Source, Zone, sort_by},
+    source::alertmanager::{SILENCES, Silence, SilenceChange},
+    ui::{
+        actions::submit,
+        controls::{Form, Submission, field},
+        hooks::{use_queries, use_service},
+        service::Service,
+        time::time_in,
+    },
+};
+
+#[derive(Properties, PartialEq)]
+pub struct SilencesProps {
+    pub sources: Vec<Source>,
+}
+
+#[derive(Clone)]
+struct Intent {
+    source: Source,
+    silence: Silence,
+    /// Otherwise it is to expire.
+    extends: bool,
+}
+
+#[component]
+pub fn Silences(SilencesProps { sources }: &SilencesProps) -> Html {
+    let (service, results) = (use_service(), use_queries(feed::wants(sources, SILENCES)));
+    let intent = use_state(|| None::<Intent>);
+    let intend = Callback::from({
+        let intent = intent.setter();
+        move |next| intent.set(next)
+    });
+    let mut silences = Vec::new();
+    for (source, result) in sources.iter().zip(&results) {
+        let listed = feed::reply(result).and_then(Silence::list).unwrap_or_default().into_iter();
+        silences
+            .extend(listed.filter(|silence| !silence.is_expired).map(|silence| (source, silence)));
+    }
+    sort_by(&mut silences, |(_, a), (_, b)| (a.ends_at, &a.id).cmp(&(b.ends_at, &b.id)));
+    let rows = silences
+        .iter()
+        .take(MAX_LISTED)
+        .map(|(source, silence)| row(source, silence, sources.len() > 1, &intend));
+    let failures = sources.iter().zip(&results).filter_map(|(source, result)| {
+        let text =
+            format!("Those of {} may be missing or old. {}", source.id, result.failure.as_ref()?);
+        Some(html! { <p class="muted aside">{ text }</p> })
+    });
+    html! {
+        <section class="card alerts silences">
+            <h2>{ "Silences" }<span class="muted">{ silences.len() }</span></h2>
+            <>{ for failures }</>
+            <ul class="entries">{ for rows }</ul>
+            if silences.len() > MAX_LISTED {
+                <p class="muted aside">{ format!("Only the {MAX_LISTED} that end first are listed.") }</p>
+            }
+            { (*intent).clone().map(|intent| form(intent, service, intend.reform(|()| None))) }
+        </section>
+    }
+}
+
+fn row(
+    source: &Source,
+    silence: &Silence,
+    names_source: bool,
+    intend: &Callback<Option<Intent>>,
+) -> Html {
+    let open = |extends| {
+        let intent = Intent { source: source.clone(), silence: silence.clone(), extends };
+        intend.reform(move |_| Some(intent.clone()))
+    };
+    html! {
+        <li class="entry" data-silence={silence.id.clone()}>
+            <div class="words">
+                <p class="lead">
+                    <b>{ silence.reason() }</b>
+                    if silence.is_pending { <span class="chip info">{ format!("Starts in {}", until(silence.starts_at)) }</span> }
+                    <span class="muted small" title={format!("Until {}", time_in(Zone::Local, silence.ends_at))}>
+                        { format!("by {} · ends in {}", silence.author, until(silence.ends_at)) }
+                        if names_source { { format!(" · {}", source.id) } }
+                    </span>
+                </p>
+                <p class="tags">{ for silence.matchers.iter().map(|matcher| tag(matcher.to_string())) }</p>
+            </div>
+            <button class="button" data-extend="" onclick={open(true)}>{ "Extend" }</button>
+            <button class="button" data-expire="" onclick={open(false)}>{ "Expire" }</button>
+        </li>
+    }
+}
+
+/// In whole minutes, rounded up.
+fn until(wall: Millis) -> Duration {
+    Duration((wall.saturating_sub(wall_clock()).max(0) / 60_000 + 1) * 60_000)
+}
+
+fn form(
+    Intent { source, silence, extends }: Intent,
+    service: Service,
+    on_close: Callback<()>,
+) -> Html {
+    let verb = if extends { "Extend" } else { "Expire" };
+    let title = format!("{verb} the silence of {}", subject(&silence.matchers));
+    let ends_at = silence.ends_at;
+    let on_submit = {
+        let title = title.clone();
+        move |form: Submission| {
+            let id = silence.id.clone();
+            let change = match extends {
+                true => length(&form).map(|more| SilenceChange::Extend {
+                    id,
+                    ends_at: ends_at.max(wall_clock()) + more,
+                }),
+                false => Ok(SilenceChange::Expire { id }),
+            };
+            submit(&service, form, change.map(|change| draft(&source, title.clone(), change)));
+        }
+    };
+    html! {
+        <Form {title} {verb} {on_submit} {on_close}>
+            if extends {
+                <p>{ format!("It ends in {}.", until(ends_at)) }</p>
+                { field("duration", "How much longer", "text", "1h") }
+            } else {
+                <p>{ "It ends now, and the alerts that it matches notify again." }</p>
+            }
+        </Form>
+    }
+}
