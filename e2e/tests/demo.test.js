@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { submitForm } from "../support/actions.js";
 import { startDemo } from "../support/demo.js";
 import { browserFor } from "../support/stage.js";
 
@@ -42,4 +43,22 @@ test("in the demo all panels are live, and more tabs bring no more traffic", asy
 
   await front.click('nav a[href="#/d/details"]');
   await untilAllFresh(front, "volumes");
+});
+
+test("the demo's action runs once, and its alert can be silenced", async (t) => {
+  const browser = await browserFor(t);
+  const { url } = await startDemo(t, "--prometheus");
+  const tab = await browser.openTab(`${url}#/d/overview`);
+
+  await tab.click('[data-action="stress"]');
+  await submitForm(tab);
+  await tab.panel("stress").shows({ state: "fresh", value: 1 });
+
+  await tab.click('nav a[href="#/alerts"]');
+  await tab.click('[data-alert="AlertsReachNobody"] [data-silence-alert]');
+  await submitForm(tab, { author: "ada", comment: "It is a demo" });
+  await tab.shows('[data-alert="AlertsReachNobody"][data-silenced]');
+  await tab.click("[data-expire]");
+  await submitForm(tab);
+  await tab.showsCount("[data-silence]", 0);
 });

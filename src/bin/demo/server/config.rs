@@ -31,6 +31,10 @@ fn fit_to_another_prometheus(host: &mut Value) {
     let dashboard = &mut host["dashboards"][0];
     dashboard["refresh"] = "15s".into();
     dashboard["time"]["from"] = "now-1h".into();
+    let rows = dashboard["rows"].as_array_mut().into_iter().flatten();
+    for panels in rows.filter_map(|row| row["panels"].as_array_mut()) {
+        panels.retain(|panel| panel["type"] != "alertlist");
+    }
 }
 
 fn parse(text: &str) -> Value {
