@@ -141,7 +141,9 @@ test("lanes follow their buckets and their colour mode, and an old graph may be 
     states("thresholds"),
     { type: "heatmap", targets: [{ expr: "sum by (le) (shop_wait_bucket)", legendFormat: "{{le}}" }] },
     { type: "graph", xaxis: { mode: "series", values: ["max"] }, targets: [{ ...ORDERS[0], instant: false }] },
+    { type: "timeseries", targets: [{ expr: "shop_orders", format: "table" }] },
   ]);
+  await tab.panel(4).shows({ state: "empty", message: /one row for each time/ });
   await lists(tab, 0, "[data-series]", ["1", "0"]);
   await lists(tab, 1, "[data-series]", ["< 80"]);
   await untilMatches(() => tab.evaluate(() => document.querySelector('[data-panel="2"] [data-lanes]')?.dataset.lanes), "0.5\n2\n+Inf");

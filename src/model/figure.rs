@@ -82,6 +82,10 @@ impl Figure {
             let own =
                 self.lines.iter().zip(&self.plot.lines).filter(|(line, _)| line.axis == index);
             let mut values = own.flat_map(|(_, points)| points).filter_map(|point| point.value());
+            let is_soft = axis.soft_min.or(axis.soft_max).is_some();
+            if !is_soft && values.clone().any(|value| value != 0.0) {
+                continue;
+            }
             let Some((low, high)) = extent(&mut values) else { continue };
             if (low, high) == (0.0, 0.0)
                 && axis.min.is_none_or(|min| min < 1.0)

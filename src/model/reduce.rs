@@ -66,6 +66,10 @@ impl Reducer {
             Self::First if series.values.len() == 1 && series.values[0].is_nan() => {
                 series.current.clone()
             }
+            // Legends ask for these of every series, and most series have no gap to take out.
+            _ if !series.values.iter().any(|value| value.is_nan()) => {
+                self.of_numbers(&series.values).into()
+            }
             _ => {
                 let numbers = series.values.iter().copied().filter(|value| !value.is_nan());
                 self.of_numbers(&numbers.collect::<Vec<_>>()).into()
@@ -80,7 +84,7 @@ impl Reducer {
         }
         let (first, last) = (*numbers.first()?, *numbers.last()?);
         let fold = |with: fn(f64, f64) -> f64| numbers.iter().copied().reduce(with);
-        let sum: f64 = numbers.iter().sum();
+        let sum = || numbers.iter().sum::<f64>();
         let steps = |of: fn(f64, f64) -> f64| {
             numbers.windows(2).fold(0.0, |sum, at| sum + of(at[0], at[1]))
         };
@@ -94,8 +98,8 @@ impl Reducer {
             Self::First => first,
             Self::Min => fold(f64::min)?,
             Self::Max => fold(f64::max)?,
-            Self::Mean => sum / count,
-            Self::Sum => sum,
+            Self::Mean => sum() / count,
+            Self::Sum => sum(),
             Self::Count => count,
             Self::Median => {
                 let sorted = sorted();
@@ -112,7 +116,10 @@ impl Reducer {
             Self::Changes => steps(|from, to| (from != to).into()),
             Self::Distinct => sorted().chunk_by(|a, b| a == b).count() as f64,
             Self::MinPositive => numbers.iter().copied().filter(|n| *n > 0.0).reduce(f64::min)?,
-            Self::Variance => numbers.iter().map(|n| (n - sum / count).powi(2) / count).sum(),
+            Self::Variance => {
+                let mean = sum() / count;
+                numbers.iter().map(|n| (n - mean).powi(2) / count).sum()
+            }
             Self::Deviation => Self::Variance.of_numbers(numbers)?.sqrt(),
             Self::AllZero => numbers.iter().all(|number| *number == 0.0).into(),
         })

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Labels, Series, Value, keyword, labels::fill_braces, percent_encode, sorted_indices};
+use super::{
+    Labels, Reducer, Series, Value, keyword, labels::fill_braces, percent_encode, sorted_indices,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
@@ -130,6 +132,12 @@ impl Table {
             };
             percent_encode(&text)
         })
+    }
+
+    pub fn has_a_time_for_each_row(&self) -> bool {
+        let clock = self.of_kind(ColumnKind::Time).next();
+        clock.and_then(|clock| Reducer::Distinct.apply(&clock.whole()).number())
+            == Some(self.rows() as f64)
     }
 
     /// A series for each column that `is_shown`. Without a time for each row, rows count as times.

@@ -105,6 +105,10 @@ fn shape(content: &Content, frame: &mut Frame) {
     frame.series.retain(|series| is_picked(&series.name).unwrap_or(true));
     let is_shown =
         |column: &Column| is_picked(&column.name).unwrap_or(column.kind == ColumnKind::Number);
+    if content.kind.has_time_axis() && !frame.tables.iter().all(Table::has_a_time_for_each_row) {
+        frame.notes.push("A table is left out: a chart needs one row for each time.".into());
+        frame.tables.retain(Table::has_a_time_for_each_row);
+    }
     for mut table in frame.tables.drain(..) {
         if let Some(most) =
             content.max_values.filter(|most| content.each_row && table.rows() > *most)

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { between } from "../../support/metrics.js";
 import { MINUTE, nowInSeconds } from "../../support/prometheus.js";
 import { until } from "../../support/until.js";
 import { expectedOf, exportsIn, isDrawn, LONG, openEveryRow, panelsOf, scrollThrough, shownBy, withExport } from "../exports.js";
@@ -88,7 +87,7 @@ async function settle(tab) {
 
 async function compare(written, { db, labels }, open) {
   const end = Math.floor(nowInSeconds() / MINUTE) * MINUTE - MINUTE;
-  const tab = await open(`${PAGE}?${between(end - 30 * MINUTE, end)}`);
+  const tab = await open(`${PAGE}?from=${(end - 30 * MINUTE) * 1000}&to=${end * 1000}`);
   await openEveryRow(tab);
   await scrollThrough(tab);
   const isClose = (text, number) =>

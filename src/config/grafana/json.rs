@@ -36,10 +36,23 @@ pub trait Paths {
 
 impl Paths for Json {
     fn at(&self, path: &str) -> &Json {
-        path.split_terminator('.').fold(self, |json, key| match (json, key.parse::<usize>()) {
-            (Json::Array(_), Ok(index)) => &json[index],
-            _ => &json[key],
-        })
+        // Most of an import's time is spent here. A scan of a few keys is quicker than hashing one.
+        const FEW: usize = 40;
+        let (mut json, mut rest) = (self, path);
+        while !rest.is_empty() && !json.is_null() {
+            let end = rest.bytes().position(|byte| byte == b'.').unwrap_or(rest.len());
+            let key = &rest[..end];
+            let found = match json {
+                Json::Object(entries) if entries.len() > FEW => entries.get(key),
+                Json::Object(entries) => {
+                    entries.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
+                }
+                Json::Array(items) => key.parse().ok().and_then(|index: usize| items.get(index)),
+                _ => None,
+            };
+            (json, rest) = (found.unwrap_or(&Json::Null), rest.get(end + 1..).unwrap_or_default());
+        }
+        json
     }
 
     fn text(&self, path: &str) -> &str {

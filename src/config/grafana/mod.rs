@@ -32,7 +32,6 @@ use crate::model::{Cadence, TimeRange};
 const DASHBOARD: &[Rule] = &[
     ("uid", "id", TEXT),
     ("title", "title", TEXT),
-    ("description", "description", TEXT),
     ("timezone", "timezone", Words("utc=utc UTC=utc browser= default=")),
 ];
 
@@ -47,6 +46,9 @@ pub fn convert(file: Json, source: Option<&str>, has_choice: bool) -> Result<Con
     let origins = Origins { export: &export, source, has_choice, all_variables: &all_variables };
     let mut written = object("id", "imported");
     findings.copy(DASHBOARD, &export, &mut written);
+    if export.text("description") != export.text("title") {
+        written.put("description", json::text(export.text("description")));
+    }
     written.put("links", text::links(export.list("links"), &all_variables, &mut findings));
     timing(&export, &mut written, &mut findings);
     written.put("variables", variable::variables(&origins, &mut findings));

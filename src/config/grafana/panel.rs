@@ -204,6 +204,11 @@ fn modern(
         "stat" => {
             panel.set("sparkline", true);
             findings.copy(STAT, options, panel);
+            if panel.has("each_row")
+                || panel.list("queries").iter().all(|query| query.has("instant"))
+            {
+                panel.set("sparkline", false);
+            }
         }
         "table" => {
             findings.copy(TABLE, options, panel);
