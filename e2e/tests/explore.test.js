@@ -43,6 +43,8 @@ test("a JSON path and selector show their result, and a bad selector is named", 
   await type(tab, '[name="path"]', "hosts");
   await type(tab, '[name="select"]', "$.hosts\n");
   await tab.panel("result").shows({ rows: [["a", "1"], ["b", "2"]] });
+  await type(tab, '[name="select"]', "$.typo\n");
+  await tab.panel("result").shows({ state: "empty", rows: [], message: /\$\.typo matches nothing/ });
   await type(tab, '[name="select"]', "$.hosts[\n");
   await tab.panel("result").shows({ state: "error", message: /\$\.hosts\[/ });
 });

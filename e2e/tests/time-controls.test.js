@@ -71,7 +71,13 @@ test("pausing stops the queries and keeps the data, until an interval is chosen"
   await site.nextPolls(2, "clock");
   const counts = () => [asked(site, RANGE).length, site.polls().length];
   const paused = counts();
+  const { updatedAt } = await tab.panel("chart").shows({ age: /Paused/ });
+  await tab.click('[data-panel="chart"] [data-do="full-screen"]');
+  await tab.showsCount("[data-full-screen]", 1);
+  await tab.evaluate(() => history.back());
+  await tab.showsCount("[data-full-screen]", 0);
   await site.nextPolls(3, "clock");
+  await tab.panel("chart").shows({ age: /Paused/, updatedAt });
   assert.deepEqual(counts(), paused);
 
   await tab.click("[data-refresh]");
@@ -87,6 +93,9 @@ test("nonsense in the address is named, and the dashboard's own range is used", 
   await tab.evaluate(() => (location.hash = "#/d/orders?from=now&to=now-1h&refresh=often"));
   await tab.shows("[data-address-error]", /refresh is not used: .*often/);
   await tab.shows("[data-address-error]", /range is not used/);
+  await tab.evaluate(() => (location.hash = "#/d/orders?var-jbo=api&viewPanel=nope"));
+  await tab.shows("[data-address-error]", /var-jbo is not used/);
+  await tab.shows("[data-panel-error]", /no panel "nope"/);
 });
 
 test("kiosk mode hides the header and rotates through the dashboards, until Escape", async (t) => {

@@ -73,6 +73,16 @@ test("a panel is repeated for each chosen value", async (t) => {
   await untilMatches(() => tab.texts("[data-series] .name"), ["a.b", "c+d"]);
 });
 
+test("repeats within repeats open only so many rows", async (t) => {
+  const options = Array.from({ length: 100 }, (_, n) => `v${n}`);
+  const variables = ["a", "b"].map((name) => ({ name, type: "custom", options, multi: true, all: true }));
+  const note = { id: "note", type: "text", text: "$a $b", repeat: { variable: "b" } };
+  const rows = [{ id: "each", title: "$a", repeat: "a", panels: [note] }];
+  const { tab } = await openMetrics(t, db, { variables, panels: [], rows }, "var-a=$__all&var-b=$__all");
+  await tab.showsCount('[data-row][aria-expanded="false"]', 95);
+  await tab.showsCount("[data-panel]", 500);
+});
+
 test("several values after a plain = get a warning, and an unknown variable is named", async (t) => {
   const panels = [chart('up{host="$host"}'), metric("stat", "typo", 'up{job="$jbo"}')];
   const { tab } = await openMetrics(t, db, { variables: [job, host], panels }, `${VIEW}&var-host=a.b&var-host=aXb`);

@@ -16,7 +16,6 @@ use crate::model::{
 };
 
 const MAX_HEIGHT: u32 = 100;
-const DEFAULT_POINTS: u32 = 1_000;
 
 /// Builds the panels of one dashboard.
 pub(super) struct Panels<'a> {
@@ -118,7 +117,7 @@ fn content(
     for (query, place) in single.into_iter().chain(listed) {
         let mut target = target(query, &content, &place, sources, variables)?;
         if let Subject::Expression(expression) = &mut target.subject {
-            expression.max_points = panel.max_points.unwrap_or(DEFAULT_POINTS);
+            expression.max_points = panel.max_points.unwrap_or(Expression::DEFAULT_POINTS);
             expression.panel_min_step.clone_from(&panel.min_step);
         }
         content.targets.push(target);
@@ -166,7 +165,7 @@ fn target(
                 kind if kind.shows_tables() => Format::Rows,
                 _ => Format::Series,
             }),
-            max_points: DEFAULT_POINTS,
+            max_points: Expression::DEFAULT_POINTS,
             min_step: query.min_step,
             panel_min_step: None,
             step_factor: query.step_factor.unwrap_or(1).max(1).into(),

@@ -29,7 +29,8 @@ fn by_time(frame: &Frame) -> Vec<Column> {
         Column::new(&series.name, ColumnKind::Number, times.iter().map(cell).collect())
     });
     let clock = times.iter().map(|time| Value::from(*time)).collect();
-    [Column::new(Column::TIME, ColumnKind::Time, clock)].into_iter().chain(columns).collect()
+    let clock = (!frame.is_untimed).then(|| Column::new(Column::TIME, ColumnKind::Time, clock));
+    clock.into_iter().chain(columns).collect()
 }
 
 fn table(columns: &[Column]) -> String {
@@ -83,6 +84,18 @@ mod tests {
         for (text, expected) in cases {
             assert_eq!(cell(text), expected);
         }
+    }
+
+    #[test]
+    fn a_plain_list_is_given_no_dates() {
+        let list = Series {
+            name: "a".into(),
+            times: vec![0.0, 1.0],
+            values: vec![8.0, 3.0],
+            ..Series::default()
+        };
+        let frame = Frame { series: vec![list], is_untimed: true, ..Frame::default() };
+        assert_eq!(csv(&frame), "\u{feff}a\r\n8\r\n3\r\n");
     }
 
     #[test]

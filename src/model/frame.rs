@@ -13,6 +13,8 @@ pub struct Frame {
     pub tables: Vec<Table>,
     /// The time that was asked for, which the samples need not fill.
     pub span: Option<(f64, f64)>,
+    /// Its series are plain lists, whose times are only positions.
+    pub is_untimed: bool,
     /// Things that the reader should know, such as data that was left out.
     pub notes: Vec<String>,
 }
@@ -73,14 +75,14 @@ impl Frame {
         self.series.extend(other.series);
         self.tables.extend(other.tables);
         self.notes.extend(other.notes);
+        self.is_untimed |= other.is_untimed;
         let spans = self.span.into_iter().chain(other.span);
         self.span = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     }
 
-    pub fn note_left_out(&mut self, count: usize) {
+    pub fn note_left_out(&mut self, count: usize, limit: usize) {
         if count > 0 {
-            self.notes
-                .push(format!("{count} more series are left out; the limit is {MAX_SERIES}."));
+            self.notes.push(format!("{count} more series are left out; the limit is {limit}."));
         }
     }
 }

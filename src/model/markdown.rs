@@ -9,6 +9,8 @@ const MAX_DEPTH: usize = 4;
 pub enum Node {
     Text(String),
     Link(String, Vec<Node>),
+    /// A list, and the number of its first item.
+    Numbered(u16, Vec<Node>),
     /// The name of an HTML element, which is always one of this file's.
     Element(&'static str, Vec<Node>),
 }
@@ -49,7 +51,11 @@ fn blocks(mut lines: &[&str], depth: usize) -> Vec<Node> {
                 let text = item(lines[0]).map_or(lines[0], |(_, text)| text);
                 Node::Element("li", blocks(&[&[text], &lines[1..]].concat(), depth + 1))
             });
-            (Some(Node::Element(tag, items.collect())), count)
+            let list = match line.split(['.', ')']).next().and_then(|number| number.parse().ok()) {
+                Some(start) if tag == "ol" => Node::Numbered(start, items.collect()),
+                _ => Node::Element(tag, items.collect()),
+            };
+            (Some(list), count)
         } else if line.contains('|') && rest.first().is_some_and(|line| is_table_rule(line)) {
             let count = following(&|line| line.contains('|'));
             let body = rest[1..count].iter().map(|line| row("td", line));
@@ -129,6 +135,16 @@ fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<(&'a str, &'a s
     Some((&rest[..end], &rest[end + close.len()..]))
 }
 
+/// The same for parentheses, which may nest, as in the address of a query.
+fn in_parentheses(text: &str) -> Option<(&str, &str)> {
+    let (rest, mut depth) = (text.strip_prefix('(')?, 1);
+    let end = rest.bytes().take(REACH).position(|byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        depth == 0
+    })?;
+    Some((&rest[..end], &rest[end + 1..]))
+}
+
 /// The marked span that `text` starts with, and what follows it.
 fn span(text: &str, is_in_word: bool, depth: usize) -> Option<(Node, &str)> {
     let inner = |text| if depth < MAX_DEPTH { inline(text, depth + 1) } else { Vec::new() };
@@ -143,12 +159,16 @@ fn span(text: &str, is_in_word: bool, depth: usize) -> Option<(Node, &str)> {
     }
     // An image would ask a third party, so it is a link as well.
     if let Some((label, rest)) = between(text.strip_prefix('!').unwrap_or(text), "[", "]") {
-        let (target, rest) = between(rest, "(", ")")?;
+        let (target, rest) = in_parentheses(rest)?;
         return Some((Node::Link(target.split_whitespace().next()?.into(), inner(label)), rest));
     }
     if !is_in_word && depth == 0 && (text.starts_with("https://") || text.starts_with("http://")) {
-        let url =
-            text.split([' ', '\n', '<', '>', '"']).next()?.trim_end_matches(['.', ',', ')', ';']);
+        let word = text.split([' ', '\n', '<', '>', '"']).next()?;
+        let mut url = word.trim_end_matches(['.', ',', ')', ';']);
+        let unclosed = url.matches('(').count().saturating_sub(url.matches(')').count());
+        let closing =
+            word[url.len()..].bytes().take(unclosed).take_while(|byte| *byte == b')').count();
+        url = &word[..url.len() + closing];
         return Some((Node::Link(url.into(), vec![Node::Text(url.into())]), &text[url.len()..]));
     }
     let marks = [("**", "strong"), ("__", "strong"), ("~~", "del"), ("*", "em"), ("_", "em")];
@@ -169,6 +189,7 @@ mod tests {
         let node = |node: &Node| match node {
             Node::Text(text) => text.clone(),
             Node::Link(url, children) => format!("a[{url}]({})", outline(children)),
+            Node::Numbered(start, items) => format!("ol{start}({})", outline(items)),
             Node::Element(tag, children) => format!("{tag}({})", outline(children)),
         };
         nodes.iter().map(node).collect()
@@ -178,7 +199,12 @@ mod tests {
     fn it_reads_blocks_and_spans() {
         let cases = [
             ("# Run book\r\nSee **this _now_**.", "h4(Run book)p(See strong(this em(now)).)"),
-            ("- a\n  - b\n- `c*`\n\n1. d", "ul(li(p(a)ul(li(p(b))))li(p(code(c*))))ol(li(p(d)))"),
+            ("- a\n  - b\n- `c*`\n\n1. d", "ul(li(p(a)ul(li(p(b))))li(p(code(c*))))ol1(li(p(d)))"),
+            ("1. Drain\n\n2. Restart", "ol1(li(p(Drain)))ol2(li(p(Restart)))"),
+            (
+                "[a](/g?e=rate(x)) (http://b.test/f(x)).",
+                "p(a[/g?e=rate(x)](a) (a[http://b.test/f(x)](http://b.test/f(x))).)",
+            ),
             ("```sh\n# *a*\n```\n---\n> b", "pre(# *a*)hr()blockquote(p(b))"),
             ("| a | b |\n|---|--:|\n| 1 | 2 |", "table(tr(th(a)th(b))tr(td(1)td(2)))"),
             (

@@ -170,6 +170,10 @@ keyword! {
     }
 }
 
+impl Expression {
+    pub const DEFAULT_POINTS: u32 = 1_000;
+}
+
 impl Content {
     /// Whether the panel shows more than each value as it is now.
     pub fn looks_back(&self) -> bool {

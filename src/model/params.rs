@@ -26,6 +26,10 @@ impl Params {
         pairs.map(|(_, value)| value.clone()).collect()
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
+    }
+
     /// With these in place of the values that `name` had.
     pub fn with(mut self, name: &str, values: &[&str]) -> Self {
         self.0.retain(|(known, _)| known != name);

@@ -20,6 +20,7 @@ pub struct Source {
 
 impl Source {
     pub const DEFAULT_TIMEOUT: Millis = 15_000;
+    pub const DEFAULT_SCRAPE_INTERVAL: Millis = 15_000;
 
     pub fn new(kind: SourceKind, id: &str, url: &str) -> Self {
         Self {
@@ -29,7 +30,7 @@ impl Source {
             timeout: Self::DEFAULT_TIMEOUT,
             headers: Vec::new(),
             auth: None,
-            scrape_interval: 15_000,
+            scrape_interval: Self::DEFAULT_SCRAPE_INTERVAL,
             overlap: 300_000,
         }
     }

@@ -177,7 +177,8 @@ fn moved(time: Millis, term: &str, sign: Millis, offset: Offset) -> Option<Milli
         };
         return Some(from_local(date?.timestamp_millis(), offset));
     }
-    let length = sign * term.parse::<Duration>().ok()?.0;
+    // A duration would read the months of `1y6M` as minutes.
+    let length = sign * term.parse::<Duration>().ok().filter(|_| !term.contains('M'))?.0;
     Some(if term.ends_with(['d', 'w']) {
         from_local(local + length, offset)
     } else {
@@ -259,7 +260,9 @@ mod tests {
 
     #[test]
     fn nonsense_is_named() {
-        for text in ["yesterday", "now-", "now-1x", "now/0s", "now-999y", "now€", "-5", ""] {
+        for text in
+            ["yesterday", "now-", "now-1x", "now-1y6M", "now/0s", "now-999y", "now€", "-5", ""]
+        {
             assert!(
                 window(text, "now").unwrap_err().contains(&format!("\"{text}\" is not a time"))
             );

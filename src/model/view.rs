@@ -43,6 +43,13 @@ impl View {
             refuse("rotate", cause);
         }
 
+        let is_known = |name: &str| dashboard.variables.iter().any(|known| known.name == name);
+        if let Some(name) =
+            params.names().filter_map(|name| name.strip_prefix("var-")).find(|name| !is_known(name))
+        {
+            refuse(&format!("var-{name}"), "the dashboard has no such variable".into());
+        }
+
         let own = dashboard.cadence;
         let (cadence, is_paused) = match params.get("refresh").map(Cadence::interval_from) {
             Some(Ok(Some(refresh))) => {

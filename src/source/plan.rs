@@ -129,7 +129,7 @@ fn shape(content: &Content, frame: &mut Frame) {
             });
         }
     }
-    frame.note_left_out(frame.series.len().saturating_sub(MAX_SERIES));
+    frame.note_left_out(frame.series.len().saturating_sub(MAX_SERIES), MAX_SERIES);
     frame.series.truncate(MAX_SERIES);
     if !content.overrides.is_empty() {
         frame.series.retain(|series| content.style_of(series).hidden != Some(true));

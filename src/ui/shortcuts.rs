@@ -9,7 +9,7 @@ use yew::prelude::*;
 use yew_hooks::use_event_with_window;
 
 use super::{
-    controls::{Dialog, value_of},
+    controls::{Dialog, searching, value_of},
     route::{Address, Route},
 };
 use crate::model::Dashboard;
@@ -23,9 +23,13 @@ const KEYS: [(&str, &str, &str); 9] = [
     (
         "v",
         "Show the panel under the pointer or focus full screen",
-        ".panel:is(:hover, :focus-within) [data-do=full-screen]",
+        ":is(.panel:hover, main:not(:has(.panel:hover)) .panel:focus-within) [data-do=full-screen]",
     ),
-    ("i", "Inspect that panel", ".panel:is(:hover, :focus-within) [data-do=inspect]"),
+    (
+        "i",
+        "Inspect that panel",
+        ":is(.panel:hover, main:not(:has(.panel:hover)) .panel:focus-within) [data-do=inspect]",
+    ),
     ("k", "Enter or leave kiosk mode", "[data-do=kiosk]"),
     ("Escape", "Leave full screen or kiosk mode", "[data-full-screen] [data-do=full-screen]"),
     ("?", "List these keys", "[data-do=keys]"),
@@ -92,8 +96,8 @@ pub fn Shortcuts(ShortcutsProps { dashboards }: &ShortcutsProps) -> Html {
             html! { <Dialog title="Keyboard shortcuts" {on_close}><table>{ for keys }</table></Dialog> }
         }
         Open::Switcher => {
-            let needle = search.to_ascii_lowercase();
-            let found = dashboards.iter().filter(|dashboard| dashboard.title.to_ascii_lowercase().contains(&needle));
+            let is_found = searching(&search);
+            let found = dashboards.iter().filter(|dashboard| is_found(&dashboard.title));
             let found: Vec<_> = found.take(MAX_LISTED).map(|dashboard| (address_of(dashboard), &dashboard.title)).collect();
             let first = found.first().map(|(address, _)| address.clone());
             let onsubmit = on_close.reform(move |event: SubmitEvent| {

@@ -99,7 +99,7 @@ impl Document {
         for (position, item) in items.into_iter().enumerate() {
             series.push(position as f64, Value::from(item).number(), f64::INFINITY);
         }
-        Ok(Frame { series: vec![series], ..Frame::default() })
+        Ok(Frame { series: vec![series], is_untimed: true, ..Frame::default() })
     }
 
     pub fn table(&self, selection: &Selection) -> Result<Frame, NoMatch> {

@@ -25,11 +25,7 @@ pub(super) fn read(found: &Found, selection: &Selection) -> Frame {
         Found::Many(items) => reader.list("", items, 0),
     }
     let Reader { mut frame, left_out, .. } = reader;
-    if left_out > 0 {
-        frame
-            .notes
-            .push(format!("{left_out} more series are left out; the limit is {MAX_SERIES}."));
-    }
+    frame.note_left_out(left_out, MAX_SERIES);
     frame.notes.dedup();
     frame
 }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A longer query goes in the body, since proxies refuse long addresses.
-const MAX_GET_LENGTH: usize = 2_000;
+pub(in crate::source) const MAX_GET_LENGTH: usize = 2_000;
 /// Lists of labels are asked for whole minutes.
 const MINUTE: Millis = 60_000;
 

@@ -22,8 +22,28 @@ const WHOLE_RANGE_FUNCTIONS: [&str; 12] = [
     "ttf",
 ];
 
-/// The variables that the range alone decides.
-pub fn range_variables(scope: &Scope) -> [Binding; 5] {
+/// The built-in variables where no panel has a say: in titles, links and other variables.
+pub fn built_in(scope: &Scope, scrape: Millis) -> Vec<Binding> {
+    let step = nearest_step(scope.window.length(scope.now), Expression::DEFAULT_POINTS).max(scrape);
+    intervals(step, rate_interval(step, scrape)).chain(range_variables(scope)).collect()
+}
+
+fn rate_interval(step: Millis, scrape: Millis) -> Millis {
+    (step + scrape).max(4 * scrape)
+}
+
+fn intervals(step: Millis, rate_interval: Millis) -> impl Iterator<Item = Binding> {
+    [("__interval", step), ("__rate_interval", rate_interval)].into_iter().flat_map(
+        |(name, length)| {
+            [
+                Binding::constant(name, &Duration(length).to_string()),
+                Binding::constant(&format!("{name}_ms"), &length.to_string()),
+            ]
+        },
+    )
+}
+
+fn range_variables(scope: &Scope) -> [Binding; 5] {
     let (from, to) = scope.window.at(scope.now);
     let seconds = (to - from + 500) / 1_000;
     [
@@ -48,25 +68,18 @@ pub fn ask(
         nearest_step(length, expression.max_points).max(shortest.unwrap_or(source.scrape_interval));
     let step = accepted_step(length, step * Millis::from(expression.step_factor));
     let scrape = own_minimum.unwrap_or(source.scrape_interval);
-    let rate_interval = (step + scrape).max(4 * scrape);
+    let rate_interval = rate_interval(step, scrape);
     let written = expression.min_step.as_deref().unwrap_or_default();
     let is_paced_by_rate = references(written).any(|used| used.name == "__rate_interval");
     let step = if is_paced_by_rate { rate_interval } else { step };
-    let lengths = [("__interval", step), ("__rate_interval", rate_interval)];
-    let intervals = lengths.into_iter().flat_map(|(name, length)| {
-        [
-            Binding::constant(name, &Duration(length).to_string()),
-            Binding::constant(&format!("{name}_ms"), &length.to_string()),
-        ]
-    });
-    let scope = scope.with(intervals.chain(range_variables(scope)));
+    let scope = scope.with(intervals(step, rate_interval).chain(range_variables(scope)));
     let Filled { expr, warnings } = scope.promql(expression.expr.trim())?;
     let ask = if expression.is_instant {
         Ask::Instant { expr, at: scope.window.to }
     } else {
         let uses_range = references(&expression.expr).any(|used| used.name.starts_with("__range"));
         Ask::Range {
-            whole: uses_range || looks_along_the_range(&expr),
+            whole: uses_range || looks_along_the_range(&expr) || looks_ahead(&expr),
             expr,
             window: scope.window,
             step,
@@ -96,4 +109,12 @@ fn looks_along_the_range(expr: &str) -> bool {
         WHOLE_RANGE_FUNCTIONS.contains(&function)
             || WHOLE_RANGE_PREFIXES.iter().any(|prefix| function.starts_with(prefix))
     })
+}
+
+/// With a negative offset, old points change as new samples arrive.
+fn looks_ahead(expr: &str) -> bool {
+    expr.to_ascii_lowercase()
+        .split("offset")
+        .skip(1)
+        .any(|after| after.trim_start().starts_with('-'))
 }

@@ -4,11 +4,12 @@ use serde_json::Value as Json;
 
 use super::{
     Matrix,
-    matrix::is_present,
     reply::{NATIVE_HISTOGRAMS, labels, sample, texts},
 };
 use crate::{
-    model::{Column, ColumnKind, Frame, Labels, Series, Table, Value, sort_by},
+    model::{
+        Column, ColumnKind, Frame, Labels, MAX_SERIES, Series, Table, Value, is_present, sort_by,
+    },
     source::Data,
 };
 
@@ -50,7 +51,7 @@ impl Matrix {
             notes: self.warnings.clone(),
             ..Frame::default()
         };
-        frame.note_left_out(self.left_out);
+        frame.note_left_out(self.left_out, MAX_SERIES);
         frame
     }
 }

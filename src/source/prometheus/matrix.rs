@@ -6,14 +6,12 @@ use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD as BASE64};
 use serde::{Deserialize, Serialize};
 
 use super::step::MAX_STEPS;
-use crate::model::{Labels, Millis, sort_by};
+use crate::model::{ABSENT, Labels, Millis, is_present, sort_by};
 
 /// Everything is fetched again this often, to catch samples that came later than the overlap.
 pub(super) const WHOLE_EVERY: Millis = 30 * 60_000;
 /// What a tail reaches back beyond the overlap, so that its start need not depend on the last poll.
 const SLACK: Millis = 60_000;
-/// Where the server sent no sample, as opposed to one that is NaN.
-pub(super) const ABSENT: f64 = f64::from_bits(0x7ff8_0000_0000_0001);
 
 /// Part of a window. All but `whole_at` count steps since 1970.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -134,10 +132,6 @@ impl Matrix {
         const LABELS: usize = 200;
         self.traces.len() * (LABELS + self.slice.len() * size_of::<f64>() * 4 / 3)
     }
-}
-
-pub(super) fn is_present(sample: f64) -> bool {
-    sample.to_bits() != ABSENT.to_bits()
 }
 
 impl PartialEq for Samples {

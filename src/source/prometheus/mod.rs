@@ -11,6 +11,7 @@ mod step;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
+pub(super) use ask::MAX_GET_LENGTH;
 pub use ask::{Ask, List};
 pub use completion::Completion;
 pub use matrix::{Matrix, Slice};

@@ -3,9 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Value as Json, value::RawValue};
 
-use super::matrix::{ABSENT, Matrix, Samples, Slice, Trace};
+use super::matrix::{Matrix, Samples, Slice, Trace};
 use crate::{
-    model::{Labels, MAX_SERIES, sort_by},
+    model::{ABSENT, Labels, MAX_SERIES, sort_by},
     source::{Failure, Response},
 };
 

@@ -7,9 +7,12 @@ mod tests;
 
 use std::rc::Rc;
 
-use super::{Data, Failure, Query, prometheus::nearest_step};
+use super::{
+    Data, Failure, Query,
+    prometheus::{expression::built_in, nearest_step},
+};
 use crate::model::{
-    ALL, Binding, Choice, Duration, Scope, Unbound, Variable, VariableKind, references,
+    ALL, Binding, Choice, Duration, Scope, Source, Unbound, Variable, VariableKind, references,
 };
 use options::Lookup;
 
@@ -33,17 +36,17 @@ pub fn resolve(
     answer: &dyn Fn(&Query) -> Answer,
 ) -> Resolved {
     let options = vec![Err(Unbound::Pending); variables.len()];
+    let scope = scope.with(built_in(&scope, Source::DEFAULT_SCRAPE_INTERVAL));
     let mut resolved = Resolved { scope, options, queries: Vec::new() };
     let mut waiting: Vec<usize> = (0..variables.len()).collect();
     while let Some(&first) = waiting.first() {
         let awaited = |index: usize| {
-            let texts = variables[index]
-                .query
-                .iter()
-                .flat_map(|query| [&query.query].into_iter().chain(&query.regex));
-            let mut used = texts.flat_map(|text| references(text));
-            used.find_map(|used| {
-                waiting.iter().copied().find(|other| variables[*other].name == used.name)
+            let query = variables[index].query.as_ref()?;
+            let texts = [&query.query].into_iter().chain(&query.regex);
+            let used = texts.flat_map(|text| references(text)).map(|used| used.name);
+            let mut used = used.chain(query.switch.as_ref().map(|switch| switch.variable.as_str()));
+            used.find_map(|name| {
+                waiting.iter().copied().find(|other| variables[*other].name == name)
             })
         };
         let (index, cycle) = deepest(first, &awaited);

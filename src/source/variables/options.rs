@@ -3,10 +3,13 @@
 use serde_json::Value as Json;
 
 use crate::{
-    model::{Choice, METRIC_NAME, OptionOrder, OptionQuery, Pattern, Scope, Unbound, sort_by},
+    model::{
+        Choice, METRIC_NAME, OptionOrder, OptionQuery, Pattern, Scope, Unbound, percent_encode,
+        sort_by,
+    },
     source::{
         Query,
-        prometheus::{Ask, List, expression::range_variables, labels, texts},
+        prometheus::{Ask, List, MAX_GET_LENGTH, expression::built_in, labels, texts},
     },
 };
 
@@ -14,6 +17,8 @@ pub struct Lookup {
     pub query: Query,
     /// The argument of `metrics` or `label_names`.
     names: Option<Pattern>,
+    /// The label to pick out, where whole series are asked for.
+    label: Option<String>,
     regex: Option<Pattern>,
 }
 
@@ -23,7 +28,8 @@ fn pattern(text: String) -> Result<Pattern, Unbound> {
 
 impl Lookup {
     pub fn new(written: &OptionQuery, scope: &Scope) -> Result<Self, Unbound> {
-        let scope = scope.with(range_variables(scope));
+        let source = scope.source(&written.source, written.switch.as_ref())?;
+        let scope = scope.with(built_in(scope, source.scrape_interval));
         let text = scope.promql(written.query.trim())?.expr;
         let call = text.strip_suffix(')').and_then(|call| call.split_once('('));
         let (function, argument) = call.map_or(("", ""), |(name, rest)| (name.trim(), rest.trim()));
@@ -32,7 +38,7 @@ impl Lookup {
             selector: Some(selector.trim().to_owned()).filter(|selector| !selector.is_empty()),
             window: scope.window,
         };
-        let mut names = None;
+        let (mut names, mut picked) = (None, None);
         let ask = match function {
             "label_names" if argument.is_empty() => list(List::Names, ""),
             "label_names" => {
@@ -40,7 +46,13 @@ impl Lookup {
             }
             "label_values" => {
                 let (selector, label) = argument.rsplit_once(',').unwrap_or(("", argument));
-                list(List::Values(label.trim().into()), selector)
+                // Prometheus takes a POST for series, but not for a label's values.
+                if percent_encode(selector).len() > MAX_GET_LENGTH {
+                    picked = Some(label.trim().into());
+                    list(List::Series, selector)
+                } else {
+                    list(List::Values(label.trim().into()), selector)
+                }
             }
             "metrics" => {
                 names = Some(pattern(format!("/{argument}/"))?);
@@ -51,14 +63,19 @@ impl Lookup {
         };
         let regex =
             written.regex.as_ref().map(|regex| pattern(scope.pattern(regex)?)).transpose()?;
-        let source = scope.source(&written.source, written.switch.as_ref())?;
-        Ok(Self { query: Query::prometheus(source, ask), names, regex })
+        Ok(Self { query: Query::prometheus(source, ask), names, label: picked, regex })
     }
 
     pub fn options(&self, written: &OptionQuery, answer: &Json) -> Vec<Choice> {
-        let items = items(&answer["data"]).into_iter();
-        let items =
-            items.filter(|item| self.names.as_ref().is_none_or(|names| names.is_match(item)));
+        let items = match (&self.label, answer["data"].as_array()) {
+            (Some(label), Some(series)) => {
+                series.iter().filter_map(|series| Some(series[label].as_str()?.into())).collect()
+            }
+            _ => items(&answer["data"]),
+        };
+        let items = items
+            .into_iter()
+            .filter(|item| self.names.as_ref().is_none_or(|names| names.is_match(item)));
         let mut options: Vec<(usize, Choice)> =
             items.filter_map(|item| self.choice(&item)).enumerate().collect();
         sort_by(&mut options, |a, b| a.1.value.cmp(&b.1.value));

@@ -154,7 +154,35 @@ proptest! {
     ) {
         let variables = ["a", "b", "c"].into_iter().zip(&texts).map(|(name, text)| query(name, text));
         let resolved = resolved(variables.collect(), &address, &|_| Some(json!(["x", "\""])));
-        prop_assert_eq!(resolved.scope.bindings.len(), 3);
+        prop_assert_eq!(resolved.scope.bindings.iter().filter(|binding| !binding.name.starts_with("__")).count(), 3);
         prop_assert!(!resolved.options.contains(&Err(Unbound::Pending)));
     }
+}
+
+#[test]
+fn a_variable_waits_for_the_one_that_chooses_its_source() {
+    let variables = json!([
+        query("host", "label_values(up{job=\"$job\"}, host)"),
+        {"name": "server", "type": "source"},
+        with(query("job", "label_values(job)"), json!({"source": "$server"}))
+    ]);
+    let resolved = resolved(variables, "", &|_| Some(json!(["a"])));
+    assert_eq!(matcher(&resolved, "host"), Ok("\"a\"".into()));
+}
+
+#[test]
+fn built_in_variables_serve_titles_and_other_variables() {
+    let variables = json!([query("top", "query_result(rate(x[$__rate_interval:$__interval]))")]);
+    let resolved = resolved(variables, "", &|_| None);
+    assert_eq!(resolved.queries[0].ask().unwrap().expr(), Some("rate(x[1m:15s])"));
+    assert_eq!(resolved.scope.text("Errors in $__range"), "Errors in 3600s");
+}
+
+#[test]
+fn the_values_for_a_long_selector_come_from_series_which_takes_a_post() {
+    let written = format!("label_values(up{{pod=~\"{}\"}}, node)", "pod-1|".repeat(400));
+    let series = json!([{"node": "b", "pod": "1"}, {"pod": "2"}, {"node": "a"}, {"node": "b"}]);
+    let asked = resolved(json!([query("node", &written)]), "", &|_| None).queries.remove(0);
+    assert!(asked.key().has_prefix("prom/series"));
+    assert_eq!(options(query("node", &written), series), ["b", "a"]);
 }

@@ -3,6 +3,7 @@
 mod inspector;
 mod nearness;
 mod outcome;
+mod pause;
 mod results;
 
 use std::rc::Rc;
@@ -23,16 +24,15 @@ use crate::{
 };
 use nearness::{Nearness, use_nearness};
 use outcome::{Outcome, State};
+pub use pause::Pause;
 use results::use_results;
 
 /// What all the panels of a page share.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Viewing {
     pub cadence: Cadence,
     pub zone: Zone,
-    pub is_paused: bool,
-    /// How often the refresh button was pressed, which a paused panel has to know.
-    pub refreshes: u32,
+    pub pause: Option<Same<Pause>>,
     /// Cards begin anew when it changes, since they hold on to what they last showed.
     pub erasures: u32,
 }
@@ -73,7 +73,7 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
     // A JSON panel gathers its history wherever it is.
     let is_lazy = panel.content.as_ref().is_ok_and(|content| content.asks_prometheus());
     let nearness = use_nearness(&node, is_lazy);
-    let (results, is_held) = use_results(planned.as_ref().as_ref().ok(), nearness, *viewing);
+    let (results, is_held) = use_results(planned.as_ref().as_ref().ok(), nearness, viewing);
 
     let previous = use_mut_ref(Outcome::default);
     let outcome = use_memo(

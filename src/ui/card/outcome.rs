@@ -6,7 +6,6 @@ use crate::{
     coord::QueryState,
     model::{Content, Frame, Millis, PanelKind, Series, Value, keyword},
     source::{Data, Plan, Reading},
-    ui::same::Same,
 };
 
 keyword! {
@@ -22,8 +21,6 @@ keyword! {
     }
 }
 
-type Basis = (Same<Plan>, Vec<Option<Rc<Data>>>);
-
 #[derive(Clone, Default)]
 pub struct Outcome {
     pub state: State,
@@ -31,15 +28,16 @@ pub struct Outcome {
     /// When the oldest part of the frame was fetched.
     pub updated_at: Option<Millis>,
     pub messages: Vec<String>,
-    /// What the frame was read from, while all is fresh.
-    basis: Option<Basis>,
+    /// What was asked for, and the answers while all are fresh.
+    plan: Option<Rc<Plan>>,
+    answers: Option<Vec<Option<Rc<Data>>>>,
 }
 
 impl Outcome {
     /// What was shown stays, dimmed, while something else loads, so that the page does not flash.
     pub fn without_plan(state: State, message: Option<String>, previous: &Self) -> Self {
         let frame = previous.frame.clone().filter(|_| state == State::Loading);
-        Self { state, frame, updated_at: None, messages: Vec::from_iter(message), basis: None }
+        Self { state, frame, messages: Vec::from_iter(message), ..Self::default() }
     }
 
     /// For a panel that nobody sees: it is not drawn again, but says when it has fallen behind.
@@ -53,15 +51,20 @@ impl Outcome {
     /// Between two steps a reply is mostly the same as the last, and then nothing is drawn again.
     pub fn of(plan: &Rc<Plan>, results: &[QueryState], previous: &Self) -> Self {
         let is_sound = results.iter().all(|result| result.failure.is_none() && !result.stale);
-        let answers = results.iter().map(|result| result.data.clone());
-        let basis = is_sound.then(|| (Same::from(plan), answers.collect()));
-        if previous.state == State::Fresh && is_sound && basis == previous.basis {
-            return Self { updated_at: oldest(results), basis, ..previous.clone() };
+        let answers = is_sound.then(|| results.iter().map(|result| result.data.clone()).collect());
+        let is_same_plan = previous.plan.as_ref() == Some(plan);
+        if previous.state == State::Fresh && is_same_plan && is_sound && answers == previous.answers
+        {
+            return Self { updated_at: oldest(results), answers, ..previous.clone() };
         }
-        Self { basis, ..Self::read(plan, results, previous) }
+        Self {
+            plan: Some(plan.clone()),
+            answers,
+            ..Self::read(plan, results, previous, is_same_plan)
+        }
     }
 
-    fn read(plan: &Plan, results: &[QueryState], previous: &Self) -> Self {
+    fn read(plan: &Plan, results: &[QueryState], previous: &Self, is_same_plan: bool) -> Self {
         let mut messages: Vec<String> =
             results.iter().flat_map(|result| &result.failure).map(ToString::to_string).collect();
         let has_failed = !messages.is_empty();
@@ -94,9 +97,19 @@ impl Outcome {
         };
         if !frame.is_empty() || needs_no_frame {
             let state = if is_stale || has_lost_field { State::Stale } else { State::Fresh };
-            return Self { state, frame: Some(frame.into()), updated_at, messages, basis: None };
+            return Self {
+                state,
+                frame: Some(frame.into()),
+                updated_at,
+                messages,
+                ..Self::default()
+            };
         }
-        if has_lost_field && previous.frame.is_some() && previous.updated_at.is_some() {
+        if has_lost_field
+            && is_same_plan
+            && previous.frame.is_some()
+            && previous.updated_at.is_some()
+        {
             return Self { state: State::Stale, messages, ..previous.clone() };
         }
         let state = match updated_at {
@@ -111,12 +124,18 @@ impl Outcome {
         if has_words && state == State::Empty && matches!(kind, PanelKind::Stat | PanelKind::Gauge)
         {
             frame.series.push(Series::default());
-            return Self { state, frame: Some(frame.into()), updated_at, messages, basis: None };
+            return Self {
+                state,
+                frame: Some(frame.into()),
+                updated_at,
+                messages,
+                ..Self::default()
+            };
         }
         if messages.is_empty() {
             messages.push(style.no_value.clone().unwrap_or_else(|| "No data.".into()));
         }
-        Self { state, frame: None, updated_at, messages, basis: None }
+        Self { state, frame: None, updated_at, messages, ..Self::default() }
     }
 }
 

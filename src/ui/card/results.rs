@@ -12,23 +12,17 @@ use crate::{
     ui::hooks::use_tab,
 };
 
-/// What a paused panel goes on showing: its queries and the count of refreshes, and their results.
-type Held = Option<((Vec<Key>, u32), Vec<QueryState>)>;
-
 /// The results, and whether they are held still.
 #[hook]
 pub fn use_results(
     plan: Option<&Rc<Plan>>,
     nearness: Nearness,
-    viewing: Viewing,
+    viewing: &Viewing,
 ) -> (Vec<QueryState>, bool) {
-    let Viewing { cadence, is_paused, refreshes, .. } = viewing;
+    let (cadence, pause, render) = (viewing.cadence, viewing.pause.as_ref(), use_force_update());
     let asked = plan.into_iter().flat_map(|plan| plan.queries.iter().zip(&plan.content.targets));
     let keys: Vec<Key> = asked.clone().map(|(query, _)| query.key()).collect();
-    let occasion = (keys.clone(), refreshes);
-    let (held, render) = (use_mut_ref(Held::default), use_force_update());
-    held.borrow_mut().take_if(|(since, _)| !is_paused || *since != occasion);
-    let still = held.borrow().as_ref().map(|(_, results)| results.clone());
+    let still = pause.and_then(|pause| pause.held(&keys));
 
     let looks_back = plan.is_some_and(|plan| plan.content.looks_back());
     let is_asking = still.is_none() && nearness != Nearness::Far;
@@ -41,13 +35,22 @@ pub fn use_results(
         ..Want::new(query.clone(), cadence)
     });
     let is_held = still.is_some();
-    let results: Vec<QueryState> = use_tab(wants.collect(), move |tab| {
-        still.clone().unwrap_or_else(|| keys.iter().map(|key| tab.query(key, cadence)).collect())
+    let results: Vec<QueryState> = use_tab(wants.collect(), {
+        let keys = keys.clone();
+        move |tab| {
+            still
+                .clone()
+                .unwrap_or_else(|| keys.iter().map(|key| tab.query(key, cadence)).collect())
+        }
     });
 
     let is_fresh = |result: &QueryState| result.data.is_some() && !result.stale;
-    if is_paused && is_asking && !results.is_empty() && results.iter().all(is_fresh) {
-        held.replace(Some((occasion, results.clone())));
+    if let Some(pause) = pause
+        && is_asking
+        && !results.is_empty()
+        && results.iter().all(is_fresh)
+    {
+        pause.hold(&keys, &results);
         render.force_update();
     }
     (results, is_held)

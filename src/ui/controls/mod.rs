@@ -1,5 +1,6 @@
 //! Controls that several pages use.
 
+mod clipboard;
 mod dialog;
 mod download;
 mod dropdown;
@@ -10,6 +11,7 @@ mod text_field;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
+pub use clipboard::copy_selection;
 pub use dialog::Dialog;
 pub use download::download;
 pub use dropdown::Dropdown;
@@ -30,4 +32,11 @@ pub fn value_of(event: &Event) -> String {
 /// What the one that `field` refers to holds.
 pub fn value_in(field: &NodeRef) -> String {
     value(field.get().map(Into::into))
+}
+
+/// Tells whether a text holds what was typed, in any letter case of any script.
+pub fn searching(typed: &str) -> impl Fn(&str) -> bool + use<> {
+    let lowered = |text: &str| js_sys::JsString::from(text).to_lower_case();
+    let typed = String::from(lowered(typed));
+    move |text| typed.is_empty() || lowered(text).includes(&typed, 0)
 }

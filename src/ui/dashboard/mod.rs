@@ -6,13 +6,15 @@ mod time_picker;
 mod variable_picker;
 mod variables;
 
+use std::rc::Rc;
+
 use gloo::utils::window;
 use yew::prelude::*;
 
 use super::{
     actions,
     alerts::Thresholds,
-    card::Viewing,
+    card::{Pause, Viewing},
     controls::links,
     hooks::use_tab,
     icon::Icon,
@@ -44,19 +46,19 @@ pub struct DashboardProps {
 
 #[component]
 pub fn DashboardPage(DashboardProps { dashboard, tools, children }: &DashboardProps) -> Html {
-    let (address, now, refreshes) = (use_address(), use_minute(), use_state(|| 0));
-    let zone = View::zone(dashboard, &address.params);
-    let view = View::of(dashboard, &address.params, now, &|at| offset(zone, at));
-    let (resolved, scope) =
-        use_variables(dashboard, &address.params, Scope::new(now, view.window), view.cadence);
+    let (address, minute, refreshes) = (use_address(), use_minute(), use_state(|| 0));
     let erasures = use_tab(Vec::new(), Tab::erasures);
-    let viewing = Viewing {
-        cadence: view.cadence,
-        zone,
-        is_paused: view.is_paused,
-        refreshes: *refreshes,
-        erasures,
-    };
+    let zone = View::zone(dashboard, &address.params);
+    let view_at = |now| View::of(dashboard, &address.params, now, &|at| offset(zone, at));
+    // While it is paused, time stands still until the range changes or Refresh is pressed.
+    let View { is_paused, range, .. } = view_at(minute);
+    let occasion = ((!is_paused).then_some(minute), range, *refreshes, erasures);
+    let (now, pause) = &*use_memo(occasion, |_| (minute, Rc::new(Pause::default())));
+    let view = view_at(*now);
+    let (resolved, scope) =
+        use_variables(dashboard, &address.params, Scope::new(*now, view.window), &view);
+    let pause = is_paused.then(|| pause.into());
+    let viewing = Viewing { cadence: view.cadence, zone, pause, erasures };
 
     let refresh = {
         let (dashboard, resolved, scope, invalidate) =
@@ -120,7 +122,7 @@ pub fn DashboardPage(DashboardProps { dashboard, tools, children }: &DashboardPr
             { variables::faults(&resolved) }
             { children.clone() }
             <Thresholds dashboard={dashboard.clone()} scope={scope.clone()} {zone} cadence={(!view.is_paused).then_some(view.cadence)} />
-            { rows::view(dashboard, &scope, viewing, address.params.get("viewPanel")) }
+            { rows::view(dashboard, &scope, &viewing, address.params.get("viewPanel")) }
         </>
     }
 }

@@ -13,6 +13,9 @@ use crate::{
     },
 };
 
+/// Rows start collapsed once this many cards lie before them, since repeats multiply.
+const MAX_OPEN_CARDS: usize = 500;
+
 /// The cards of one copy of a row, each with its id.
 fn cards_of(row: &Row, suffix: &str, scope: &Rc<Scope>) -> Vec<(String, Placed)> {
     // The second copy in the first row and the first copy in the second must differ.
@@ -29,15 +32,15 @@ pub fn cards(dashboard: &Dashboard, scope: &Rc<Scope>) -> Vec<(String, Placed)> 
     dashboard.rows.iter().flat_map(of_row).collect()
 }
 
-fn card((id, placed): (String, Placed), viewing: Viewing, is_full_screen: bool) -> Html {
-    html! { <Card key={format!("{id} {}", viewing.erasures)} id={id.clone()} {placed} {viewing} {is_full_screen} /> }
+fn card((id, placed): (String, Placed), viewing: &Viewing, is_full_screen: bool) -> Html {
+    html! { <Card key={format!("{id} {}", viewing.erasures)} id={id.clone()} {placed} viewing={viewing.clone()} {is_full_screen} /> }
 }
 
 /// `only` is the id of a panel to show alone. Grafana writes `panel-3` for 3.
 pub fn view(
     dashboard: &Dashboard,
     scope: &Rc<Scope>,
-    viewing: Viewing,
+    viewing: &Viewing,
     only: Option<&str>,
 ) -> Html {
     let alone = only.and_then(|only| {
@@ -46,12 +49,18 @@ pub fn view(
             .find(|(id, _)| id == only || only.strip_prefix("panel-") == Some(id))
     });
     let is_covered = alone.is_some();
-    let rows = dashboard.rows.iter().flat_map(|row| {
-        copies(row.repeat.as_deref(), scope).into_iter().map(move |(suffix, scope)| {
-            let key = format!("{}{suffix}", row.id);
-            html! { <RowSection {key} row={Same::from(row)} {suffix} {scope} {viewing} {is_covered} /> }
-        })
-    });
+    let (mut rows, mut open_cards) = (Vec::new(), 0);
+    for row in &dashboard.rows {
+        for (suffix, scope) in copies(row.repeat.as_deref(), scope) {
+            let starts_open =
+                !row.collapsed && (open_cards < MAX_OPEN_CARDS || row.title.is_none());
+            if starts_open {
+                open_cards += lay_out(&row.panels, &scope).len();
+            }
+            let (key, viewing) = (format!("{}{suffix}", row.id), viewing.clone());
+            rows.push(html! { <RowSection {key} row={Same::from(row)} {suffix} {scope} {viewing} {starts_open} {is_covered} /> });
+        }
+    }
     let repeats = dashboard.panels().filter_map(|panel| Some(&panel.repeat.as_ref()?.variable));
     let mut repeats = repeats.chain(dashboard.rows.iter().flat_map(|row| &row.repeat));
     html! {
@@ -60,6 +69,9 @@ pub fn view(
                 <div class="notice warning" data-left-out="">{ Icon::Warning.html() }<p>{
                     format!("{} values of ${name} get no copy; the limit is {MAX_COPIES}.", scope.surplus_of(name))
                 }</p></div>
+            }
+            if let Some(id) = only.filter(|_| !is_covered) {
+                <div class="notice warning" data-panel-error="">{ Icon::Warning.html() }<p>{ format!("This dashboard has no panel \"{id}\" to show full screen.") }</p></div>
             }
             { alone.map(|alone| card(alone, viewing, true)) }
             <>{ for rows }</>
@@ -76,14 +88,17 @@ struct RowProps {
     suffix: String,
     scope: Rc<Scope>,
     viewing: Viewing,
+    starts_open: bool,
     /// A panel is full screen. The row remembers whether it is open, and asks for nothing.
     is_covered: bool,
 }
 
 #[component]
-fn RowSection(RowProps { row, suffix, scope, viewing, is_covered }: &RowProps) -> Html {
-    let state = use_state_eq(|| !row.collapsed);
-    let (is_open, count) = (*state, row.panels.len());
+fn RowSection(
+    RowProps { row, suffix, scope, viewing, starts_open, is_covered }: &RowProps,
+) -> Html {
+    let state = use_state_eq(|| None);
+    let (is_open, count) = (state.unwrap_or(*starts_open), row.panels.len());
     if *is_covered {
         return html! {};
     }
@@ -91,7 +106,7 @@ fn RowSection(RowProps { row, suffix, scope, viewing, is_covered }: &RowProps) -
         <section class="row">
             if let Some(title) = &row.title {
                 <h2>
-                    <button data-row={format!("{}{suffix}", row.id)} aria-expanded={is_open.to_string()} onclick={move |_| state.set(!is_open)}>
+                    <button data-row={format!("{}{suffix}", row.id)} aria-expanded={is_open.to_string()} onclick={move |_| state.set(Some(!is_open))}>
                         { Icon::Chevron.html() }{ scope.text(title) }
                         if !is_open {
                             <span class="muted">{ format!("{count} {}", if count == 1 { "panel" } else { "panels" }) }</span>
@@ -100,7 +115,7 @@ fn RowSection(RowProps { row, suffix, scope, viewing, is_covered }: &RowProps) -
                 </h2>
             }
             if is_open {
-                <div class="grid">{ for cards_of(row, suffix, scope).into_iter().map(|each| card(each, *viewing, false)) }</div>
+                <div class="grid">{ for cards_of(row, suffix, scope).into_iter().map(|each| card(each, viewing, false)) }</div>
             }
         </section>
     }

@@ -88,10 +88,9 @@ fn Options(OptionsProps { binding, options, is_multi, offers_all }: &OptionsProp
     // A link may name a value that is no option, and it must be possible to drop that.
     let foreign =
         chosen.iter().filter(|choice| !options.iter().any(|option| is_same(option, choice)));
-    let needle = search.to_ascii_lowercase();
+    let is_found = crate::ui::controls::searching(&search);
     let found = offers_all.then_some(&all).into_iter().chain(foreign).chain(options.iter());
-    let found: Vec<&Choice> =
-        found.filter(|choice| choice.text.to_ascii_lowercase().contains(&needle)).collect();
+    let found: Vec<&Choice> = found.filter(|choice| is_found(&choice.text)).collect();
     let listed = found.iter().take(MAX_LISTED).map(|choice| {
         html! {
             <button type="button" class="option" data-option={choice.value.clone()} aria-pressed={is_chosen(choice).to_string()}

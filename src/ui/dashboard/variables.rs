@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use crate::{
     coord::{Tab, Want},
-    model::{Cadence, Dashboard, Millis, Params, Scope, Unbound},
+    model::{Cadence, Dashboard, Millis, Params, Scope, Unbound, View},
     source::{
         Query,
         variables::{Resolved, resolve},
@@ -16,6 +16,7 @@ use crate::{
 
 /// Options change seldom, and lists of labels are costly for the server.
 const SHORTEST_INTERVAL: Millis = 60_000;
+const PAUSED_INTERVAL: Millis = 86_400_000;
 
 pub fn parameter(variable: &str) -> String {
     format!("var-{variable}")
@@ -27,12 +28,16 @@ pub fn use_variables(
     dashboard: &Same<Dashboard>,
     params: &Params,
     base: Scope,
-    cadence: Cadence,
+    view: &View,
 ) -> (Rc<Resolved>, Rc<Scope>) {
-    let service = use_service();
+    let (service, View { cadence, is_paused, .. }) = (use_service(), view);
     let cadence = Cadence {
         background: cadence.background.map(|interval| interval.max(SHORTEST_INTERVAL)),
-        ..Cadence::every(cadence.refresh.max(SHORTEST_INTERVAL))
+        ..Cadence::every(if *is_paused {
+            PAUSED_INTERVAL
+        } else {
+            cadence.refresh.max(SHORTEST_INTERVAL)
+        })
     };
     let state = |tab: &Tab, query: &Query| tab.query(&query.key(), cadence);
 

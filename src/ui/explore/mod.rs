@@ -4,7 +4,6 @@ mod query_field;
 
 use std::rc::Rc;
 
-use wasm_bindgen::prelude::*;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
@@ -19,13 +18,6 @@ use crate::{
     model::{PanelKind, Source, SourceKind},
 };
 use query_field::QueryField;
-
-#[wasm_bindgen]
-extern "C" {
-    /// `navigator.clipboard` is missing on plain HTTP; this is not.
-    #[wasm_bindgen(js_namespace = document, js_name = execCommand)]
-    fn exec_command(command: &str) -> bool;
-}
 
 #[derive(Properties, PartialEq)]
 pub struct ExploreProps {
@@ -77,7 +69,7 @@ pub fn ExplorePage(ExploreProps { sources }: &ExploreProps) -> Html {
         let (field, copied, panel) = (config_field.clone(), copied.setter(), panel.clone());
         move |_| {
             field.cast::<HtmlTextAreaElement>().inspect(|field| field.select());
-            copied.set(panel.clone().filter(|_| exec_command("copy")));
+            copied.set(panel.clone().filter(|_| super::controls::copy_selection()));
         }
     };
     let mut ids =

@@ -19,6 +19,9 @@ fn nodes(all: &[Node], scope: &Scope) -> Html {
             Ok(url) => link(&url, nodes(children, scope)),
             Err(_) => nodes(children, scope),
         },
+        Node::Numbered(start, items) => {
+            html! { <ol start={start.to_string()}>{ nodes(items, scope) }</ol> }
+        }
         Node::Element("hr", _) => html! { <hr /> },
         Node::Element(tag, children) => html! { <@{*tag}>{ nodes(children, scope) }</@> },
     };

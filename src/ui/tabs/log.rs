@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use gloo::utils::window;
-use js_sys::Reflect;
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::Clipboard;
 use yew::prelude::*;
 
-use crate::{coord::Leadership, model::Millis, ui::time::clock_time};
+use crate::{
+    coord::Leadership,
+    model::Millis,
+    ui::{controls::copy_selection, time::clock_time},
+};
 
 #[derive(Properties, PartialEq)]
 pub struct LogProps {
@@ -29,11 +29,8 @@ pub fn Log(LogProps { leadership, events }: &LogProps) -> Html {
         .map(|(at, event)| format!("{}.{:03}  {event}", clock_time(*at), at.rem_euclid(1_000)));
     let text = [heading].into_iter().chain(lines).collect::<Vec<_>>().join("\n");
     let onclick = {
-        let (node, feedback, text) = (node.clone(), feedback.clone(), text.clone());
-        move |_| {
-            let (node, feedback, text) = (node.clone(), feedback.clone(), text.clone());
-            spawn_local(async move { feedback.set(copy(&text, &node).await) });
-        }
+        let (node, feedback) = (node.clone(), feedback.setter());
+        move |_| feedback.set(copy(&node))
     };
     html! {
         <>
@@ -46,18 +43,9 @@ pub fn Log(LogProps { leadership, events }: &LogProps) -> Html {
     }
 }
 
-/// Plain HTTP has no clipboard, so there the text is selected instead.
-async fn copy(text: &str, node: &NodeRef) -> &'static str {
-    let clipboard = Reflect::get(&window().navigator(), &"clipboard".into())
-        .ok()
-        .filter(|clipboard| clipboard.is_object());
-    if let Some(clipboard) = clipboard
-        && JsFuture::from(clipboard.unchecked_into::<Clipboard>().write_text(text)).await.is_ok()
-    {
-        return "Copied.";
-    }
+fn copy(node: &NodeRef) -> &'static str {
     if let (Ok(Some(selection)), Some(node)) = (window().get_selection(), node.get()) {
         _ = selection.select_all_children(&node);
     }
-    "Selected. Press Ctrl+C or ⌘C to copy it."
+    if copy_selection() { "Copied." } else { "Selected. Press Ctrl+C or ⌘C to copy it." }
 }

@@ -65,13 +65,17 @@ fn a_query_that_depends_on_its_range_has_no_tail() {
     let is_whole = |expr| {
         matches!(chart(expr, Window::last(HOUR)).ask(), Some(Ask::Range { whole: true, .. }))
     };
-    for expr in ["x @ start()", "x@END ( )", "increase(x[$__range])", "x * ${__range_s}"] {
+    for expr in
+        ["x @ start()", "x OFFSET -1h", "x@END ( )", "increase(x[$__range])", "x * ${__range_s}"]
+    {
         assert!(is_whole(expr), "{expr}");
     }
     for expr in ["range_avg(x)", "1 + running_sum (x)", "topk_max(3, x)", "keep_last_value(x)"] {
         assert!(is_whole(expr), "{expr}");
     }
-    for expr in ["rate(range_total[5m])", "topk(3, x)", "sum(running_jobs)", "append(x)"] {
+    for expr in
+        ["rate(range_total[5m])", "x offset 1h - y", "topk(3, x)", "sum(running_jobs)", "append(x)"]
+    {
         assert!(!is_whole(expr), "{expr}");
     }
 }
