@@ -1,5 +1,6 @@
 //! Lines over time, with a legend and a tooltip.
 
+use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::{
@@ -16,6 +17,8 @@ use crate::{
 };
 
 const MAX_TOOLTIP_LINES: usize = 12;
+/// A chart of more is set up in a task of its own: with its legend, it would hold up scrolling.
+const MAX_LINES_AT_ONCE: usize = 20;
 
 pub fn view(props: &ViewProps) -> Html {
     html! { <TimeSeries ..props.clone() /> }
@@ -28,6 +31,15 @@ fn TimeSeries(props: &ViewProps) -> Html {
     // A series keeps its colour when others come and go.
     let seen = use_mut_ref(Vec::<u64>::new);
     let entries = use_memo(props.clone(), |props| entries(props, &mut seen.borrow_mut()));
+
+    let is_due = use_state_eq(|| frame.series.len() <= MAX_LINES_AT_ONCE);
+    use_effect_with((), {
+        let is_due = is_due.clone();
+        move |()| {
+            let turn = (!*is_due).then(|| Timeout::new(0, move || is_due.set(true)));
+            move || drop(turn)
+        }
+    });
 
     let mut only = (*selected).clone();
     only.retain(|id| entries.iter().any(|entry| entry.id == *id));
@@ -72,7 +84,11 @@ fn TimeSeries(props: &ViewProps) -> Html {
     };
     html! {
         <div class="series" data-legend={content.legend.placement.word()}>
-            <Chart picture={Same::from(&picture)} zone={*zone} {describe} />
+            if *is_due {
+                <Chart picture={Same::from(&picture)} zone={*zone} {describe} />
+            } else {
+                <div class="plot"><div data-chart="" /></div>
+            }
             if content.legend.placement != Placement::Hidden { { listing.view(&entries) } }
         </div>
     }
