@@ -69,6 +69,15 @@ test("the page and the panel show a real Alertmanager, though another is down", 
     await filter("alertname=DiskFull");
   });
 
+  await t.test("no group cuts its alerts off, however tall they are", async () => {
+    const { page: window } = await site.openWindow({ at: "alerts?filter=alertname=DiskFull" });
+    await window.setViewport({ width: 240, height: 600 });
+    await window.waitForSelector("[data-alert]");
+    const cutOff = await window.$$eval(".card:has([data-alert])", (all) => all.map((card) => card.scrollHeight - card.clientHeight));
+    await window.close();
+    assert.deepEqual(cutOff, [0]);
+  });
+
   await t.test("a silence whose reply is lost is made once", async () => {
     let posts = 0;
     site.server.route("/alertmanager/api/v2/silences", async (response, request) => {
@@ -126,7 +135,7 @@ function withNotificationsWatched(tab) {
   return tab.page.evaluateOnNewDocument(() => {
     window.notified = [];
     window.Notification = new Proxy(Notification, {
-      construct: (Real, args) => (window.notified.push(args[0]), new Real(...args)),
+      construct: (Real, args) => (window.notified.push(args[0]), (window.lastShown = new Real(...args))),
     });
   });
 }
@@ -177,4 +186,10 @@ test("a visible tab that has hung does not suppress a critical notice", async (t
 
   await untilMatches(() => notified([hidden]), ["Load"]);
   await hidden.reports({ tabs: (all) => all.every(({ liveness }) => liveness === "alive") });
+
+  await t.test("a click on it opens its dashboard", async () => {
+    await hidden.evaluate(() => (location.hash = "#/tabs"));
+    await hidden.evaluate(() => window.lastShown.dispatchEvent(new Event("click")));
+    await untilMatches(() => hidden.evaluate(() => location.hash), /^#\/(d\/orders)?$/);
+  });
 });

@@ -22,8 +22,8 @@ const CONFIG = config({
     action("cancel", {
       path: "cancel/{{order}}",
       confirm: "Cancel it for good?",
-      fields: [{ id: "order" }, { id: "refund", type: "number", default: 5 }],
-      body: { refund: "{{refund}}" },
+      fields: [{ id: "order" }, { id: "refund", type: "number", default: 5 }, { id: "why", options: ["late", "lost"] }],
+      body: { refund: "{{refund}}", why: "{{why}}" },
     }),
   ],
 });
@@ -65,7 +65,7 @@ test("a follower's action is sent once by the leader, and refreshes every tab", 
     const cancels = () => site.polls("cancel/a%2F7");
     await until(() => cancels().length === 2);
     assert.deepEqual(cancels().map(keyOf), Array(2).fill(keyOf(cancels()[0])));
-    assert.equal(cancels()[1].body, '{"refund":5}');
+    assert.equal(cancels()[1].body, '{"refund":5,"why":"late"}');
     await tabs[0].click('[data-outbox-item="failed"] [data-discard]');
     await untilOutbox(tabs, 0);
   });

@@ -1,8 +1,8 @@
 //! Desktop notifications.
 
 use gloo::utils::window;
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
+use js_sys::Promise;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Notification, NotificationOptions, NotificationPermission};
 
 use crate::coord::Notice;
@@ -34,12 +34,18 @@ pub fn show(notice: &Notice) -> bool {
     options.set_renotify(!notice.id.is_empty());
     options.set_require_interaction(notice.is_critical);
     let Ok(shown) = Notification::new_with_options(&notice.title, &options) else { return false };
-    let (link, clicked) = (notice.link.clone(), shown.clone());
-    let open = Closure::once_into_js(move || {
-        _ = window().focus();
-        _ = window().location().set_hash(&link);
-        clicked.close();
+    // No closure, since one that is left to the collector evicts a page from the back/forward cache.
+    let ended = Promise::new(&mut |resolve, reject| {
+        shown.set_onclick(Some(&resolve));
+        shown.set_onclose(Some(&reject));
     });
-    shown.set_onclick(Some(open.unchecked_ref()));
+    let link = notice.link.clone();
+    spawn_local(async move {
+        if JsFuture::from(ended).await.is_ok() {
+            _ = window().focus();
+            _ = window().location().set_hash(&link);
+            shown.close();
+        }
+    });
     true
 }

@@ -86,8 +86,12 @@ fn input(asked: &ActionField, scope: &Scope) -> Html {
         return field(&name, &label, "text", &default);
     }
     let none = asked.optional.then_some("");
-    let options = none.into_iter().chain(asked.options.iter().map(String::as_str)).map(|option| {
-        html! { <option value={option.to_owned()} selected={option == default}>{ option }</option> }
+    let options: Vec<_> =
+        none.into_iter().chain(asked.options.iter().map(String::as_str)).collect();
+    // Left to itself the browser selects the last, which Yew inserts first.
+    let chosen = options.iter().position(|option| *option == default).unwrap_or(0);
+    let options = options.into_iter().enumerate().map(|(place, option)| {
+        html! { <option value={option.to_owned()} selected={place == chosen}>{ option }</option> }
     });
     html! { <label>{ label }<select class="field" {name}>{ for options }</select></label> }
 }

@@ -6,7 +6,7 @@ use crate::{
     browser::wall_clock,
     coord::{Hindrance, Input, Item, OutboxCommand, Receipt, State},
     model::Duration,
-    source::Errand,
+    source::{Errand, alertmanager::SilenceChange},
     ui::{
         controls::{Dialog, download},
         hooks::{use_outbox, use_service, use_tab},
@@ -114,6 +114,9 @@ fn row(item: &Item, hindrance: Option<Hindrance>, command: &Callback<OutboxComma
             let body = body.as_deref().unwrap_or_default();
             format!("{} {}/{path} {body}", method.word(), draft.source.0)
         }
+        Errand::Silence(SilenceChange::Create { matchers, .. }) => matchers
+            .iter()
+            .fold(draft.source.0.clone(), |text, matcher| format!("{text} {matcher}")),
         Errand::Silence(_) => draft.source.0.clone(),
     };
     let button = |make: fn(String) -> OutboxCommand| {

@@ -2,10 +2,9 @@
 
 mod badge;
 mod bell;
-mod feed;
-mod list;
+pub mod feed;
+pub mod list;
 mod page;
-mod panel;
 mod silence_form;
 mod silences;
 mod thresholds;
@@ -17,7 +16,7 @@ use super::route::Address;
 use crate::model::{Site, Source, SourceKind};
 pub use badge::use_counted_title;
 pub use bell::Bell;
-pub use panel::AlertPanel;
+pub use silence_form::use_silence_form;
 pub use thresholds::Thresholds;
 
 pub fn page(site: &Site, address: &Address) -> Html {

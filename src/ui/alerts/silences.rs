@@ -58,15 +58,17 @@ pub fn Silences(SilencesProps { sources }: &SilencesProps) -> Html {
         Some(html! { <p class="muted aside">{ text }</p> })
     });
     html! {
-        <section class="card alerts silences">
-            <h2>{ "Silences" }<span class="muted">{ silences.len() }</span></h2>
-            <>{ for failures }</>
-            <ul class="entries">{ for rows }</ul>
-            if silences.len() > MAX_LISTED {
-                <p class="muted aside">{ format!("Only the {MAX_LISTED} that end first are listed.") }</p>
-            }
+        <>
+            <section class="card alerts silences">
+                <h2>{ "Silences" }<span class="muted">{ silences.len() }</span></h2>
+                <>{ for failures }</>
+                <ul class="entries">{ for rows }</ul>
+                if silences.len() > MAX_LISTED {
+                    <p class="muted aside">{ format!("Only the {MAX_LISTED} that end first are listed.") }</p>
+                }
+            </section>
             { (*intent).clone().map(|intent| form(intent, service, intend.reform(|()| None))) }
-        </section>
+        </>
     }
 }
 
