@@ -31,7 +31,7 @@ export async function endurance({ minutes = 30 }) {
     title: "Memory over time",
     method:
       "One window shows the sample's JSON panels, and the demo's host panels from a real Prometheus, " +
-      `for ${minutes} minutes. Every ${ROUND_MS / 1000} s it gives up ` +
+      `for ${minutes} minutes. In each of ${rounds.length} rounds it gives up ` +
       `the lead if it has it, a tab opens, and the oldest of ${VISITORS} others is closed or crashed. The median of ` +
       `${COMPARED_ROUNDS} readings, each after a garbage collection; the first half, in which histories fill, is the warm-up.`,
     columns: [
