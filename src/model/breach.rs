@@ -1,6 +1,6 @@
 //! The values of a panel that have crossed a threshold into a colour of warning.
 
-use super::{Color, ColorBy, Content, Frame, Hue, PanelKind, Style, Value};
+use super::{Color, ColorBy, Content, Frame, Hue, PanelKind, Shown, Style, Value};
 
 #[derive(Debug, PartialEq)]
 pub struct Breach {
@@ -45,6 +45,16 @@ impl Content {
             PanelKind::TimeSeries => style.threshold_lines != Some(false),
             _ => false,
         }
+    }
+}
+
+impl Style {
+    /// What a threshold's colour says of `value`, for those who cannot tell the colour.
+    pub fn level(&self, value: &Value, shown: &Shown) -> Option<&'static str> {
+        let reached = self.threshold(value.number()?)?;
+        let is_decoration = self.steps().len() == 1 && reached.from.is_infinite();
+        let color = shown.color.as_ref().filter(|color| **color == reached.color && !is_decoration);
+        Some(if is_critical(color?)? { "critical" } else { "warning" })
     }
 }
 

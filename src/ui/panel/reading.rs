@@ -67,10 +67,13 @@ impl Reading<'_> {
 
     pub fn value_html(&self) -> Html {
         let Shown { text, suffix, .. } = &self.shown;
+        let level = self.style.level(&self.value, &self.shown).filter(|_| self.age.is_none());
         // The font is sized by this, so that the text always fits. A suffix is set smaller.
-        let width = text.chars().count() as f64 + 0.6 * suffix.chars().count() as f64;
+        let width = text.chars().count() as f64
+            + 0.6 * suffix.chars().count() as f64
+            + level.map_or(0.0, |_| 0.9);
         html! {
-            <span class="value" data-value={self.value.to_string()} data-old={self.age.map(|age| format!("{} ago", age.roughly()))}
+            <span class="value" data-value={self.value.to_string()} data-level={level} data-old={self.age.map(|age| format!("{} ago", age.roughly()))}
                 ~style={format!("{}--chars: {width:.1}", self.tone())}>
                 { text }<small>{ suffix }</small>
             </span>

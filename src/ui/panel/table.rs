@@ -111,7 +111,7 @@ fn cell(
         Some(template) => link(&table.link(template, column, row), shown.whole().into()),
         None => shown.whole().into(),
     };
-    html! { <td data-number={numeric.then_some("")} data-paint={style.paint.map(Paint::word)} ~style={css}>{ face }</td> }
+    html! { <td data-number={numeric.then_some("")} data-level={style.level(value, &shown)} data-paint={style.paint.map(Paint::word)} ~style={css}>{ face }</td> }
 }
 
 fn footer(column: &Column, style: &Style) -> Html {
