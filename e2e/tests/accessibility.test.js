@@ -3,27 +3,36 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { faultsOf } from "../support/accessibility.js";
+import { action, submitForm, untilOutbox } from "../support/actions.js";
+import { config, stat } from "../support/configs.js";
 import { startDemo } from "../support/demo.js";
-import { browserFor } from "../support/stage.js";
+import { json, status } from "../support/replies.js";
+import { browserFor, stage } from "../support/stage.js";
 import { until, untilMatches } from "../support/until.js";
 
 const { url } = await startDemo({ after }, "--prometheus");
 
 const HOST = { at: "d/host", ready: '[data-panel="cpu"] [data-series]' };
+const ONE_CHART = { ...HOST, at: "d/host?viewPanel=cpu" };
+const ALERTS = { at: "alerts", ready: "[data-alert]" };
+const NOWHERE = { at: "nowhere", ready: "[data-not-found]" };
 
 /** `press` opens something on top of the page. */
 const VIEWS = {
   "a Prometheus dashboard": HOST,
   "a JSON dashboard": { at: "d/overview", ready: "[data-value]" },
   "tables and bar gauges": { at: "d/details", ready: "td" },
-  "the time picker": { ...HOST, press: "[data-picker=time] > button" },
-  "a variable's picker": { ...HOST, press: "[data-picker=var-interface] > button" },
-  "the inspector": { ...HOST, press: '[data-panel="cpu"] [data-do=inspect]' },
-  "the switcher": { at: "nowhere", ready: "[data-not-found]", press: "[data-do=switch]" },
-  "the list of keys": { at: "nowhere", ready: "[data-not-found]", press: "[data-do=keys]" },
+  "the time picker": { ...ONE_CHART, press: "[data-picker=time] > button" },
+  "a variable's picker": { ...ONE_CHART, press: "[data-picker=var-interface] > button" },
+  "the inspector": { ...ONE_CHART, press: '[data-panel="cpu"] [data-do=inspect]' },
+  "the switcher": { ...NOWHERE, press: "[data-do=switch]" },
+  "the list of keys": { ...NOWHERE, press: "[data-do=keys]" },
   "the Explore page": { at: "explore", ready: "[data-do=run]" },
+  "the Alerts page": ALERTS,
+  "the form for a silence": { ...ALERTS, press: "[data-silence-alert]" },
+  "the Dashboards page": { at: "dashboards", ready: "[data-dashboard]" },
   "the Tabs page": { at: "tabs", ready: "[data-tab]" },
-  "an address that leads nowhere": { at: "nowhere", ready: "[data-not-found]" },
+  "an address that leads nowhere": NOWHERE,
 };
 
 async function open(t, { at, ready }) {
@@ -32,20 +41,59 @@ async function open(t, { at, ready }) {
   return tab;
 }
 
+async function openByKey(tab, button) {
+  await tab.page.focus(button);
+  await tab.page.keyboard.press("Enter");
+  await tab.shows("dialog[open], .menu");
+}
+
 const focused = (tab) => tab.evaluate(() => document.activeElement.cloneNode().outerHTML);
 
 for (const [name, view] of Object.entries(VIEWS)) {
   test(`${name} passes axe-core in both themes, and fits 360 px`, async (t) => {
     const tab = await open(t, view);
-    if (view.press) {
-      await tab.page.focus(view.press);
-      await tab.page.keyboard.press("Enter");
-      await tab.shows("dialog[open], .menu");
-    }
+    if (view.press) await openByKey(tab, view.press);
 
     assert.deepEqual(await faultsOf(tab), []);
   });
 }
+
+test("an action's form, its failure, the outbox and the sign-in pass as well", async (t) => {
+  const fields = [{ id: "order", default: "7" }, { id: "refund", type: "checkbox" }];
+  const sources = { locked: { type: "json", url: "/locked", auth: { type: "basic" } } };
+  const panels = [stat("orders"), stat("broken"), stat("private", { query: { source: "locked" } })];
+  const site = await stage(t, config({ panels, actions: [action("cancel", { fields })] }, { sources }));
+  site.answer("broken", status(500));
+  site.answer("cancel", status(422));
+  site.server.route("/locked/*", status(401));
+  const tab = await site.openTab();
+  await tab.shows("[data-sign-in]");
+
+  await openByKey(tab, '[data-action="cancel"]');
+  assert.deepEqual(await faultsOf(tab), []);
+  await submitForm(tab);
+  await untilOutbox([tab], 0, 1);
+  assert.deepEqual(await faultsOf(tab), []);
+  for (const button of ["[data-outbox]", "[data-sign-in] button"]) {
+    await openByKey(tab, button);
+    assert.deepEqual(await faultsOf(tab), [], button);
+    await tab.page.keyboard.press("Escape");
+    await tab.showsCount("dialog[open]", 0);
+  }
+});
+
+test("a value past a threshold has a mark as well as a colour", async (t) => {
+  const thresholds = [{ color: "green" }, { value: 80, color: "orange" }, { value: 90, color: "red" }];
+  const panels = ["stat", "gauge", "bargauge", "table"].map((type) => stat(type, { type, thresholds, query: { path: "load" } }));
+  const site = await stage(t, config({ panels }));
+  const tab = await site.openTab();
+  const marks = () => tab.page.$$eval(".value, td", (all) => all.map((each) => getComputedStyle(each, "::before").content));
+
+  for (const [value, mark] of [[85, /Warning/], [95, /Critical/], [10, /^none$/]]) {
+    site.answer("load", json({ value }));
+    await untilMatches(marks, (all) => all.length === panels.length && all.every((each) => mark.test(each)));
+  }
+});
 
 test("the Tab key reaches every control of a dashboard, and the focus shows on each", async (t) => {
   const tab = await open(t, { at: "d/details", ready: "td" });
