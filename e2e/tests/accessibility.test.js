@@ -58,6 +58,16 @@ for (const [name, view] of Object.entries(VIEWS)) {
   });
 }
 
+test("old data is still readable", async (t) => {
+  const site = await stage(t, config({ panels: [stat("orders", { type: "timeseries" })] }));
+  const tab = await site.openTab();
+  await tab.panel("orders").shows({ state: "fresh" });
+  site.answer("orders", status(500));
+  await tab.panel("orders").shows({ state: "stale" });
+
+  assert.deepEqual(await faultsOf(tab), []);
+});
+
 test("an action's form, its failure, the outbox and the sign-in pass as well", async (t) => {
   const fields = [{ id: "order", default: "7" }, { id: "refund", type: "checkbox" }];
   const sources = { locked: { type: "json", url: "/locked", auth: { type: "basic" } } };
