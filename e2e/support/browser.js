@@ -16,6 +16,16 @@ const UNREALISTIC_DEFAULTS = [
   "--disable-back-forward-cache",
 ];
 
+/** Each window would load its address bar as web pages, at twice the cost of the app. */
+const BROWSER_INTERFACE = [
+  "InitialWebUI",
+  "PreloadTopChromeWebUI",
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxFullPopup",
+  "WebUIOmniboxPopup",
+  "WebUIReloadButton",
+];
+
 /**
  * Starts a headless Chromium that can reach nothing but loopback, or Firefox (see `tab.js`).
  *
@@ -33,6 +43,7 @@ function chromiumOptions(intensiveThrottling) {
     "--disable-background-networking",
     "--disable-component-update",
     "--no-proxy-server",
+    `--disable-features=${BROWSER_INTERFACE.join()}`,
     `--host-resolver-rules=MAP ${INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
   ];
   if (process.getuid?.() === 0) args.push("--no-sandbox");
