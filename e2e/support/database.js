@@ -40,6 +40,15 @@ export function hangInTransaction(tab) {
     }`);
 }
 
+/** Hangs `tab` once its transactions have ended, so that it blocks no other tab's. */
+export function hangOutsideTransactions(tab) {
+  return tab.hang(`
+    indexedDB.open("${SHARED_NAME}").onsuccess = ({ target: { result: database } }) => {
+      database.transaction(database.objectStoreNames, "readwrite").oncomplete = () => { debugger; };
+      IDBDatabase.prototype.transaction = () => { throw new Error("About to hang"); };
+    }`);
+}
+
 /** Hangs `tab` while it creates the database, so that no other tab can even open it. */
 export function hangInUpgrade(tab) {
   return tab.hang(`indexedDB.open("${SHARED_NAME}").onupgradeneeded = () => { debugger; }`);

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { postedBy } from "../support/channel.js";
 import { withChannelWatched } from "../support/conditions.js";
 import { config, QUICK_PRESENCE, stat } from "../support/configs.js";
-import { readStore } from "../support/database.js";
+import { hangOutsideTransactions, readStore } from "../support/database.js";
 import { leaderAmong } from "../support/site.js";
 import { stage } from "../support/stage.js";
 import { untilMatches } from "../support/until.js";
@@ -89,11 +89,18 @@ test("a tab that opens when no other can answer knows them from the stored snaps
   // A new leader stores a snapshot at once, which spares the wait for the next regular one.
   await first.close();
   await untilMatches(() => readStore(tabs[1], "meta"), { presence: new RegExp(tabId) });
-  await Promise.all(tabs.map((tab) => tab.hang()));
+  // The follower first, or it might take the lead from a leader that has hung.
+  const leader = await leaderAmong(tabs);
+  for (const tab of [tabs.find((tab) => tab !== leader), leader]) await hangOutsideTransactions(tab);
 
-  const newcomer = await site.openWindow();
+  // It forgets them again when it takes the lead, so the page itself keeps note.
+  const noteSightings = () => {
+    window.sightings = {};
+    setInterval(() => window.lookout?.snapshot().tabs.forEach((tab) => (window.sightings[tab.tabId] = tab.liveness)), 20);
+  };
+  const newcomer = await site.openWindow({ prepare: [({ page }) => page.evaluateOnNewDocument(noteSightings)] });
 
-  await sees(newcomer, tabId, { liveness: "suspect" });
+  await untilMatches(() => newcomer.evaluate(() => window.sightings), { [tabId]: "suspect" });
 });
 
 test("tabs that are restored together send a few beats each, however many they are", async (t) => {
