@@ -66,6 +66,13 @@ fn variable(written: &Json, origins: &Origins, findings: &mut Findings) -> Json 
         "query" => match origins.source_for(written.at("datasource")) {
             Ok(source) => {
                 findings.copy(QUERY, written, &mut own);
+                let flags =
+                    written.text("regex").strip_prefix('/').and_then(|rest| rest.rsplit_once('/'));
+                if flags.is_some_and(|(_, flags)| flags.contains('g')) {
+                    findings.note(format!(
+                        "${name} takes only the first match of its regex in each value."
+                    ));
+                }
                 own.set("source", source);
                 "query"
             }
