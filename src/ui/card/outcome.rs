@@ -95,15 +95,16 @@ impl Outcome {
             PanelKind::AlertList => updated_at.is_some(),
             _ => false,
         };
+        let showing = |state, frame: Option<Frame>, messages| Self {
+            state,
+            frame: frame.map(Rc::new),
+            updated_at,
+            messages,
+            ..Self::default()
+        };
         if !frame.is_empty() || needs_no_frame {
             let state = if is_stale || has_lost_field { State::Stale } else { State::Fresh };
-            return Self {
-                state,
-                frame: Some(frame.into()),
-                updated_at,
-                messages,
-                ..Self::default()
-            };
+            return showing(state, Some(frame), messages);
         }
         if has_lost_field
             && is_same_plan
@@ -124,18 +125,12 @@ impl Outcome {
         if has_words && state == State::Empty && matches!(kind, PanelKind::Stat | PanelKind::Gauge)
         {
             frame.series.push(Series::default());
-            return Self {
-                state,
-                frame: Some(frame.into()),
-                updated_at,
-                messages,
-                ..Self::default()
-            };
+            return showing(state, Some(frame), messages);
         }
         if messages.is_empty() {
             messages.push(style.no_value.clone().unwrap_or_else(|| "No data.".into()));
         }
-        Self { state, frame: None, updated_at, messages, ..Self::default() }
+        showing(state, None, messages)
     }
 }
 
