@@ -109,11 +109,16 @@ export class Tab {
    * that reaches a `debugger` statement then.
    */
   async hang(script = "debugger") {
-    await this.cdp.send("Debugger.enable");
+    await this.readyToHang();
     const paused = new Promise((resolve) => this.cdp.once("Debugger.paused", resolve));
     // It answers only after `resume`, or never if the tab closes first.
     this.evaluate(script).catch(() => {});
     await paused;
+  }
+
+  /** The slow part of `hang`, for a test that must strike within a short time. */
+  readyToHang() {
+    return this.cdp.send("Debugger.enable");
   }
 
   resume() {

@@ -5,7 +5,7 @@ import { Authority, authOf, SECRET } from "../support/authority.js";
 import { INSECURE_HOST } from "../support/browser.js";
 import { withChannelWatched, withoutChannel } from "../support/conditions.js";
 import { config, dashboard, stat } from "../support/configs.js";
-import { cachedKeys, readStore, untilCached } from "../support/database.js";
+import { cachedKeys, hangInTransaction, hangOutsideTransactions, readStore, untilCached } from "../support/database.js";
 import { counter, held, json, status } from "../support/replies.js";
 import { senders } from "../support/request-log.js";
 import { stage } from "../support/stage.js";
@@ -177,18 +177,26 @@ test("a wrong password asks again, without the browser's own prompt", async (t) 
   await tab.shows("[data-account]", "ada");
 });
 
-test("a tab that hangs while it refreshes holds nobody up for good", async (t) => {
-  const { site, authority } = await stageWithUsers(t, authOf("cookie"), { timeout: "2s" });
-  await authority.setCookie(site.browser, "ada");
-  const [leader, follower] = await site.openWindows(2);
-  await allShow([follower], { state: "fresh" });
-  site.server.route("/auth/refresh", held());
-  authority.expire();
-  await until(() => authority.refreshes.length > 0);
+for (const [when, hang] of [
+  ["outside its transactions", hangOutsideTransactions],
+  ["inside a transaction", hangInTransaction],
+]) {
+  test(`a tab that hangs ${when} while it refreshes holds nobody up for good`, async (t) => {
+    const { site, authority } = await stageWithUsers(t, authOf("cookie"), { timeout: "4s" });
+    await authority.setCookie(site.browser, "ada");
+    const [leader, follower] = await site.openWindows(2);
+    await allShow([follower], { state: "fresh" });
+    await leader.readyToHang();
+    site.server.route("/auth/refresh", held());
+    authority.expire();
+    await until(() => authority.refreshes.length > 0);
 
-  await leader.hang();
-  site.server.route("/auth/refresh", authority.refresh.bind(authority));
+    await hang(leader);
+    site.server.route("/auth/refresh", authority.refresh.bind(authority));
 
-  await until(() => site.polls().some(({ tab, user }) => tab === follower.name && user));
-  assert.deepEqual(authority.refreshes.map(({ tab }) => tab), [leader.name, follower.name]);
-});
+    await follower.reports({ role: "leader" });
+    await until(() => authority.refreshes.length > 1);
+    await until(() => site.polls().some(({ tab, user }) => tab === follower.name && user));
+    assert.deepEqual(authority.refreshes.map(({ tab }) => tab), [leader.name, follower.name]);
+  });
+}

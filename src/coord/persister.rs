@@ -9,7 +9,7 @@ use super::{
     entry::{Entries, Record},
     presence::{Roster, Sighting},
     sessions::Era,
-    store::{Batch, CACHE_FORMAT, Fault, Outcome, Slot, Term, Transaction},
+    store::{BLOCKED_AFTER, Batch, CACHE_FORMAT, Fault, Outcome, Slot, Term, Transaction},
 };
 use crate::{
     model::{Millis, decode_text},
@@ -29,7 +29,6 @@ const PRESENCE_EVERY: Millis = 30_000;
 /// How long a first request waits for the cache to make it needless, opening it included.
 const READ_WAIT: Millis = 800;
 const PROBE_EVERY: Millis = 30_000;
-const BLOCKED_AFTER: Millis = 3_000;
 
 #[derive(Serialize, Deserialize)]
 struct Saved<T> {

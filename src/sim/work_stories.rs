@@ -195,6 +195,22 @@ fn a_failed_refresh_pauses_the_source_and_keeps_the_outbox() {
 }
 
 #[test]
+fn a_tab_that_hangs_in_a_transaction_does_not_hold_up_a_refresh() {
+    for scheme in [Scheme::Bearer, Scheme::Cookie] {
+        let mut world = signed_in(3, scheme, Profile::default());
+        world.submit(2, "act");
+        world.hang(2);
+        world.backend.refreshes = 0;
+        world.backend.expire_tokens();
+        world.run_for(5_000);
+        assert_eq!(world.backend.refreshes, 1);
+        world.run_for(2 * MINUTE);
+        assert_eq!((world.backend.refreshes, &world.promises.broken), (1, &None));
+        assert_eq!(world.pages[1].standing(), Some(Standing::SignedIn));
+    }
+}
+
+#[test]
 fn a_sign_out_reaches_a_frozen_tab_and_a_late_reply_brings_nothing_back() {
     let mut world = signed_in(3, Scheme::Bearer, Profile::default());
     assert!((0..3).all(|page| world.shows_data(page)));

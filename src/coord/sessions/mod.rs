@@ -303,6 +303,10 @@ impl Sessions {
             {
                 self.change(cx, index, seen, change);
             }
+            let Account { source, session, refresh, .. } = &mut self.accounts[index];
+            if refresh.is_blocked(cx) {
+                refresh.claimed(cx, source, session, false);
+            }
         }
         if !self.accounts.is_empty() {
             self.mirror.advance(cx, PACE, Transaction::Sessions);

@@ -5,7 +5,10 @@
 
 use super::book::{Change, Pass, Refresher, Session};
 use crate::{
-    coord::{Effect, LockEvent, LockRequest, Ticket, context::Context, short_lock::ShortLock},
+    coord::{
+        Effect, LockEvent, LockRequest, Ticket, context::Context, short_lock::ShortLock,
+        store::BLOCKED_AFTER,
+    },
     model::{Millis, Scheme, Source},
     source::{Failure, Request, Response, Verdict},
 };
@@ -21,7 +24,8 @@ enum Stage {
     Idle,
     /// For the lock, and then until the time given.
     Waiting(Millis),
-    Claiming,
+    /// Storage has been asked, and has until the time given.
+    Claiming(Millis),
     Calling(Ticket),
     /// The lock is kept until other tabs can read the result.
     Saving,
@@ -88,7 +92,7 @@ impl Refresh {
 
     pub fn lock_event(&mut self, cx: &mut Context, ticket: Ticket, event: &LockEvent) {
         if self.lock.hear(cx, ticket, event)
-            && matches!(self.stage, Stage::Waiting(_) | Stage::Claiming)
+            && matches!(self.stage, Stage::Waiting(_) | Stage::Claiming(_))
         {
             self.enter(cx, Stage::Resting, REST);
         }
@@ -112,7 +116,7 @@ impl Refresh {
                 self.enter(cx, Stage::Idle, 0);
             }
             Stage::Waiting(until) if self.lock.is_held && cx.reached(until) => {
-                self.stage = Stage::Claiming;
+                self.stage = Stage::Claiming(cx.now() + BLOCKED_AFTER);
                 return Some(Change::Claim(Refresher {
                     tab: cx.me,
                     since: cx.clock.wall(),
@@ -125,6 +129,12 @@ impl Refresh {
         None
     }
 
+    /// A tab that hangs in a transaction keeps any claim from being answered. Without the lock
+    /// there is nothing else to go by, and the wait goes on.
+    pub fn is_blocked(&self, cx: &mut Context) -> bool {
+        self.lock.is_exclusive() && matches!(self.stage, Stage::Claiming(by) if cx.reached(by))
+    }
+
     /// Hears the answer to a claim. Where storage fails, the lock alone has to do.
     pub fn claimed(
         &mut self,
@@ -133,7 +143,7 @@ impl Refresh {
         session: &Session,
         is_stored: bool,
     ) {
-        if self.stage != Stage::Claiming || session.pass != self.pass {
+        if !matches!(self.stage, Stage::Claiming(_)) || session.pass != self.pass {
             return;
         }
         // An answer that lay unread while this tab stalled may have been overtaken.

@@ -24,6 +24,8 @@ pub(super) use decide::put;
 
 /// How long a lease lasts unless it is renewed.
 pub const LEASE: Millis = 2_500;
+/// A transaction that takes this long waits for a tab that has stalled.
+pub(super) const BLOCKED_AFTER: Millis = 3_000;
 /// The buster: raise it when a stored record changes shape, and the cache is dropped.
 pub(super) const CACHE_FORMAT: u32 = 2;
 
