@@ -44,8 +44,17 @@ export function hangInTransaction(tab) {
 export function hangOutsideTransactions(tab) {
   return tab.hang(`
     indexedDB.open("${SHARED_NAME}").onsuccess = ({ target: { result: database } }) => {
-      database.transaction(database.objectStoreNames, "readwrite").oncomplete = () => { debugger; };
-      IDBDatabase.prototype.transaction = () => { throw new Error("About to hang"); };
+      const { transaction } = IDBDatabase.prototype;
+      let latest;
+      IDBDatabase.prototype.transaction = function (...scope) {
+        return (latest = transaction.apply(this, scope));
+      };
+      (function hangIfLast() {
+        database.transaction(database.objectStoreNames, "readwrite").oncomplete = ({ target }) => {
+          if (target !== latest) return hangIfLast();
+          debugger;
+        };
+      })();
     }`);
 }
 

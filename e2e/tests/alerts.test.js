@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { fillForm, submitForm, untilOutbox } from "../support/actions.js";
 import { config, dashboard, stat } from "../support/configs.js";
+import { hangInTransaction, hangOutsideTransactions } from "../support/database.js";
 import { startAlertmanager } from "../support/prometheus.js";
 import { json, status } from "../support/replies.js";
 import { stage } from "../support/stage.js";
@@ -181,7 +182,7 @@ test("a visible tab that has hung does not suppress a critical notice", async (t
   const { site } = await stageWithAlerts(t, { alerts: "/alertmanager" });
   const [hidden, visible] = await openNotifiedTabs(site, 2);
 
-  await visible.hang();
+  await hangOutsideTransactions(visible);
   site.answer("load", json({ value: 95 }));
 
   await untilMatches(() => notified([hidden]), ["Load"]);
@@ -192,4 +193,14 @@ test("a visible tab that has hung does not suppress a critical notice", async (t
     await hidden.evaluate(() => window.lastShown.dispatchEvent(new Event("click")));
     await untilMatches(() => hidden.evaluate(() => location.hash), /^#\/(d\/orders)?$/);
   });
+});
+
+test("a tab that hangs inside a transaction does not suppress a critical notice", async (t) => {
+  const { site } = await stageWithAlerts(t, { alerts: "/alertmanager" });
+  const [hidden, visible] = await openNotifiedTabs(site, 2);
+
+  await hangInTransaction(visible);
+  site.answer("load", json({ value: 95 }));
+
+  await untilMatches(() => notified([hidden]), ["Load"]);
 });

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { INSECURE_HOST } from "../support/browser.js";
 import { withLocksRefused } from "../support/conditions.js";
 import { config } from "../support/configs.js";
-import { hangInTransaction, storedTerm, writeStore } from "../support/database.js";
+import { hangInTransaction, hangOutsideTransactions, storedTerm, writeStore } from "../support/database.js";
 import { senders } from "../support/request-log.js";
 import { leaderAmong } from "../support/site.js";
 import { stage } from "../support/stage.js";
@@ -45,9 +45,7 @@ test("a holder that hangs past its lease wakes as a follower", async (t) => {
   const site = await onPlainHttp(t);
   const [hung, successor] = await site.openWindows(2);
 
-  // On a poll, a renewal is unlikely to be under way; the next test is about one that is.
-  await site.nextPolls();
-  await hung.hang();
+  await hangOutsideTransactions(hung);
   await successor.reports({ role: "leader" });
   await hung.resume();
 

@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 
 use super::{
-    Effect, Envelope, Journal, Message, Now, Setup, TabId, Ticket, clock::Clock, store::Transaction,
+    Effect, Envelope, Journal, Message, Now, Setup, TabId, Ticket,
+    clock::Clock,
+    store::{BLOCKED_AFTER, Transaction},
 };
 use crate::model::Millis;
 
@@ -69,6 +71,13 @@ impl Context {
         self.awaited.push((ticket, self.now()));
         self.emit(Effect::Store(ticket, transaction));
         ticket
+    }
+
+    /// Whether storage has left this transaction unanswered for too long, as it does while a tab
+    /// hangs inside another.
+    pub fn is_blocked(&mut self, ticket: Ticket) -> bool {
+        let since = self.awaited.iter().find(|(awaited, _)| *awaited == ticket);
+        since.copied().is_some_and(|(_, since)| self.reached(since + BLOCKED_AFTER))
     }
 
     pub fn broadcast(&mut self, message: Message) {

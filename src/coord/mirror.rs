@@ -97,6 +97,16 @@ impl<Edit: Clone> Mirror<Edit> {
         Some(self.edits.drain(..count).collect())
     }
 
+    /// All edits so far, while storage is blocked. Those in the blocked transaction may yet be stored.
+    pub fn abandon_if_blocked(&mut self, cx: &mut Context) -> Vec<Edit> {
+        let Some((_, count)) = self.under_way.as_mut().filter(|(own, _)| cx.is_blocked(*own))
+        else {
+            return Vec::new();
+        };
+        *count = 0;
+        std::mem::take(&mut self.edits)
+    }
+
     /// Takes back edits that storage failed to take, to try them again after a pause.
     pub fn retry(&mut self, cx: &Context, mut edits: Vec<Edit>) {
         if !edits.is_empty() {

@@ -9,7 +9,7 @@ use super::{
     entry::{Entries, Record},
     presence::{Roster, Sighting},
     sessions::Era,
-    store::{BLOCKED_AFTER, Batch, CACHE_FORMAT, Fault, Outcome, Slot, Term, Transaction},
+    store::{Batch, CACHE_FORMAT, Fault, Outcome, Slot, Term, Transaction},
 };
 use crate::{
     model::{Millis, decode_text},
@@ -193,8 +193,8 @@ impl Persister {
     }
 
     pub fn watch_for_block(&mut self, cx: &mut Context) {
-        if let Some(&(_, since)) = cx.awaited.first()
-            && cx.reached(since + BLOCKED_AFTER)
+        if let Some(&(oldest, _)) = cx.awaited.first()
+            && cx.is_blocked(oldest)
         {
             self.set_fault(cx, Some("storage does not answer".into()));
         }

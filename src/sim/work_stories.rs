@@ -270,6 +270,20 @@ fn a_visible_tab_that_is_dead_only_delays_a_notice() {
 }
 
 #[test]
+fn a_tab_that_hangs_in_a_transaction_only_delays_a_notice() {
+    let mut world = with_tabs(2, Profile { visible: false, ..Profile::default() });
+    world.set_visible(1, true);
+    world.deliver(0, Input::EnableNotices(true));
+    world.run_for(1_000);
+    world.observe(0, &[]);
+    world.deliver(1, Input::EnableNotices(true));
+    world.hang(1);
+    world.observe(0, &["new"]);
+    world.run_for(5_000);
+    assert_eq!(world.raised(), [(0, "new")]);
+}
+
+#[test]
 fn a_record_shows_in_every_tab_also_one_that_was_frozen() {
     let mut world = with_tabs(3, Profile::default());
     world.suspend(2, Lifecycle::Frozen);

@@ -44,12 +44,14 @@ impl Notices {
 
     /// `defers` is whether another tab seems better placed to show a notice.
     pub fn advance(&mut self, cx: &mut Context, defers: impl FnOnce() -> bool) {
+        self.go_alone_if_blocked(cx);
         if self.ledger.pending.is_empty() {
             self.pending_since = None;
         } else if self.mirror.edits.is_empty() {
             let since = *self.pending_since.get_or_insert(cx.now());
             if !defers() || cx.reached(since + HEAD_START) {
                 self.mirror.edit(Edit::Take);
+                self.go_alone_if_blocked(cx);
             }
         }
         self.mirror.advance(cx, PACE, Transaction::Notices);
@@ -57,16 +59,29 @@ impl Notices {
 
     pub fn stored(&mut self, cx: &mut Context, ticket: Ticket, answer: &Result<Outcome, Fault>) {
         let Some(edits) = self.mirror.answered(cx, ticket, answer.is_ok()) else { return };
-        let taken = match answer {
+        match answer {
             Ok(Outcome::Notices(ledger, taken)) => {
                 self.ledger.clone_from(ledger);
-                taken.clone()
+                tell(cx, taken.clone());
             }
-            // Without storage a tab goes by its own copy: twice is a cost, and never is a failure.
-            _ => self.ledger.apply(edits, cx.clock.wall()),
-        };
-        if !taken.is_empty() {
-            cx.emit(Effect::Tell(News::Raised(taken)));
+            _ => self.go_alone(cx, edits),
         }
+    }
+
+    fn go_alone_if_blocked(&mut self, cx: &mut Context) {
+        let edits = self.mirror.abandon_if_blocked(cx);
+        self.go_alone(cx, edits);
+    }
+
+    /// Without storage a tab goes by its own copy: twice is a cost, and never is a failure.
+    fn go_alone(&mut self, cx: &mut Context, edits: Vec<Edit>) {
+        let taken = self.ledger.apply(edits, cx.clock.wall());
+        tell(cx, taken);
+    }
+}
+
+fn tell(cx: &mut Context, taken: Vec<Notice>) {
+    if !taken.is_empty() {
+        cx.emit(Effect::Tell(News::Raised(taken)));
     }
 }
