@@ -54,9 +54,9 @@ fn read(file: &Path) -> Result<Import, String> {
     if fs::metadata(file).is_ok_and(|about| about.len() > MAX_BYTES as u64) {
         return Err(Import::too_large());
     }
-    let text = fs::read_to_string(file).map_err(|error| error.to_string())?;
+    let bytes = fs::read(file).map_err(|error| error.to_string())?;
     let sources = [Source::new(SourceKind::Prometheus, "prometheus", "")];
-    Import::read(&text, &serde_json::Value::Null, &sources)
+    Import::read(&String::from_utf8_lossy(&bytes), &serde_json::Value::Null, &sources)
 }
 
 /// Whether every file could be read.

@@ -55,7 +55,7 @@ impl Import {
             }
         }
         let Converted { written, mut notes, panel_notes } = converted;
-        let (dashboard, problems) = parse_dashboard(&written, sources)
+        let (dashboard, mut problems) = parse_dashboard(&written, sources)
             .map_err(|Problem { place, cause, .. }| format!("{cause} ({place})"))?;
         if dashboard
             .contents()
@@ -64,6 +64,7 @@ impl Import {
         {
             return Err("a query's path leads out of its source".into());
         }
+        problems.extend(Problem::of_encoding(text));
         // A panel's verdict has those that cost a panel.
         let others = problems.iter().filter(|problem| {
             problem.severity == Severity::Warning || !problem.place.contains("panels[")

@@ -165,6 +165,9 @@ fn step(written: &Transformation, place: &str) -> Result<Transform, Problem> {
                     _ => return Err(needs("sum or mean to run down rows")),
                 },
                 (None, None, None) => Formula::Index,
+                (None, Some(operator), _) if operator.takes_two() && columns.len() < 2 => {
+                    return Err(needs("two columns for this operator"));
+                }
                 (None, Some(operator), Some(left)) => {
                     Formula::Apply(left, operator, columns.get(1).cloned().unwrap_or_default())
                 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::{Millis, Source, keyword, percent_encode};
+use super::{Millis, Source, keyword, labels::fill_braces, percent_encode};
 
 keyword! {
     pub enum Method {
@@ -61,7 +61,8 @@ impl Action {
             values.push((field.id.as_str(), field.read(text)?));
         }
         let value = |name: &str| values.iter().find(|(id, _)| *id == name).map(|(_, value)| value);
-        let path = substitute(&self.path, &mut |name| Some(percent_encode(&text_of(value(name)?))));
+        let path =
+            fill_braces(&self.path, &mut |name| Some(percent_encode(&text_of(value(name)?))));
         if stray_segments(&path) > stray_segments(&self.path) {
             return Err("A value that is part of the address cannot be empty or only dots.".into());
         }
@@ -70,7 +71,7 @@ impl Action {
                 let whole = template.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
                 // A placeholder that is the whole text keeps the type of its field.
                 whole.and_then(|name| value(name.trim())).cloned().unwrap_or_else(|| {
-                    substitute(template, &mut |name| value(name).map(text_of)).into()
+                    fill_braces(template, &mut |name| value(name).map(text_of)).into()
                 })
             });
             body.to_string()
@@ -82,7 +83,7 @@ impl Action {
     pub fn placeholders(&self) -> Vec<String> {
         let mut names = Vec::new();
         let mut note = |template: &str| {
-            Json::from(substitute(template, &mut |name| {
+            Json::from(fill_braces(template, &mut |name| {
                 names.push(name.to_owned());
                 None
             }))
@@ -120,19 +121,6 @@ fn text_of(value: &Json) -> String {
 fn stray_segments(path: &str) -> usize {
     let segments = path.split('?').next().unwrap_or_default().split('/');
     segments.filter(|segment| matches!(*segment, "" | "." | "..")).count()
-}
-
-/// Replaces each `{{name}}` that has a value. What is put in is not searched again.
-fn substitute(template: &str, value: &mut dyn FnMut(&str) -> Option<String>) -> String {
-    let (mut filled, mut rest) = (String::new(), template);
-    while let Some((before, tail)) = rest.split_once("{{")
-        && let Some((name, after)) = tail.split_once("}}")
-    {
-        filled += before;
-        filled += &value(name.trim()).unwrap_or_else(|| ["{{", name, "}}"].concat());
-        rest = after;
-    }
-    filled + rest
 }
 
 fn for_each_text(json: &mut Json, replace: &mut dyn FnMut(&str) -> Json) {

@@ -63,6 +63,7 @@ fn is_critical(color: &Color) -> Option<bool> {
     match color {
         Color::Themed(Hue::Red) => Some(true),
         Color::Themed(Hue::Orange | Hue::Yellow) => Some(false),
+        Color::Mix(shade) => is_critical(&shade.0),
         Color::Hex(hex) if !color.is_transparent() => {
             let [_, red, green, blue] = u32::from_str_radix(hex.get(1..7)?, 16).ok()?.to_be_bytes();
             let chroma = f64::from(red.max(green)) - f64::from(green.min(blue));
@@ -81,13 +82,15 @@ mod tests {
     #[test]
     fn warm_colours_warn_and_red_ones_are_critical() {
         let level = |color: &str| is_critical(&color.to_owned().try_into().unwrap());
-        for red in ["red", "#d44a3a", "#F2495C", "#f53636e6"] {
+        for red in ["red", "Dark-Red", "#d44a3a", "#F2495C", "#f53636e6"] {
             assert_eq!(level(red), Some(true), "{red}");
         }
-        for warm in ["orange", "yellow", "#ed8128", "#EAB839", "#ff0"] {
+        for warm in ["orange", "light-yellow", "#ed8128", "#EAB839", "#ff0"] {
             assert_eq!(level(warm), Some(false), "{warm}");
         }
-        for calm in ["green", "#299c46", "#5794F2", "#B877D9", "#ccc", "#000", "#ff000000"] {
+        for calm in
+            ["green", "dark-green", "#299c46", "#5794F2", "#B877D9", "#ccc", "#000", "#ff000000"]
+        {
             assert_eq!(level(calm), None, "{calm}");
         }
     }

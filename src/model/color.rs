@@ -84,7 +84,7 @@ impl TryFrom<String> for Color {
 
     fn try_from(text: String) -> Result<Self, String> {
         for (shade, towards, percent) in SHADES {
-            if let Some(hue) = text.strip_prefix(shade) {
+            if let Some(hue) = text.to_ascii_lowercase().strip_prefix(shade) {
                 let hue = Self::Themed(hue.to_owned().try_into()?);
                 return Ok(hue.mixed(Self::Hex(towards.into()), percent));
             }

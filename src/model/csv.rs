@@ -23,7 +23,7 @@ fn by_time(frame: &Frame) -> Vec<Column> {
     }
     let columns = frame.series.iter().map(|series| {
         let cell = |time: &f64| match series.times.binary_search_by(|at| at.total_cmp(time)) {
-            Ok(index) => series.values[index].into(),
+            Ok(index) => series.cell(index),
             Err(_) => Value::Missing,
         };
         Column::new(&series.name, ColumnKind::Number, times.iter().map(cell).collect())

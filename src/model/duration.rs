@@ -42,7 +42,7 @@ impl FromStr for Duration {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let invalid = || format!("\"{text}\" is not a duration such as 500ms, 5s or 1m30s");
-        let compact = text.to_ascii_lowercase().replace(' ', "");
+        let compact = text.replace(' ', "");
         let mut rest = compact.as_str();
         let mut total = 0.0;
         loop {
@@ -51,7 +51,12 @@ impl FromStr for Duration {
             let unit_ends = tail.find(|c: char| !c.is_ascii_alphabetic());
             let (unit, tail) = tail.split_at(unit_ends.unwrap_or(tail.len()));
             let amount = amount.parse::<f64>().ok().filter(|amount| *amount >= 0.0);
-            let unit = UNITS.iter().find(|(name, _)| *name == unit);
+            if unit == "M" {
+                return Err(format!(
+                    "\"{text}\" could be minutes or months; write m, or days as d"
+                ));
+            }
+            let unit = UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit));
             let (amount, (_, size)) = amount.zip(unit).ok_or_else(invalid)?;
             total += amount * *size as f64;
             rest = tail;
@@ -98,7 +103,7 @@ mod tests {
 
     #[test]
     fn refuses_what_is_not_a_duration() {
-        for text in ["", "5", "s", "-5s", "5 parsecs", "5s5", "1e400s", "101y", "5é"] {
+        for text in ["", "5", "s", "-5s", "5 parsecs", "5s5", "1M", "1e400s", "101y", "5é"] {
             assert!(text.parse::<Duration>().is_err(), "{text}");
         }
     }

@@ -6,6 +6,7 @@ use super::{ColumnKind, Extent, Labels, Table, Value, extent};
 
 /// More would be unreadable, and slow to draw.
 pub const MAX_SERIES: usize = 500;
+const MAX_ROWS: usize = 50_000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
@@ -45,6 +46,14 @@ impl Series {
         self.values.push(value.unwrap_or(f64::NAN));
     }
 
+    /// The sample at `index`. The last may be a text, or have more digits than a float.
+    pub fn cell(&self, index: usize) -> Value {
+        match self.current {
+            Value::Text(_) if index + 1 == self.values.len() => self.current.clone(),
+            _ => self.values[index].into(),
+        }
+    }
+
     /// The last sample at or before `time`.
     pub fn at(&self, time: f64) -> Value {
         let after = self.times.partition_point(|at| *at <= time);
@@ -78,6 +87,14 @@ impl Frame {
         self.is_untimed |= other.is_untimed;
         let spans = self.span.into_iter().chain(other.span);
         self.span = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    }
+
+    /// Keeps the first rows of what is to be one of its tables.
+    pub fn limit_rows<T>(&mut self, rows: &mut Vec<T>) {
+        if let Some(count @ 1..) = rows.len().checked_sub(MAX_ROWS) {
+            self.notes.push(format!("{count} more rows are left out; the limit is {MAX_ROWS}."));
+            rows.truncate(MAX_ROWS);
+        }
     }
 
     pub fn note_left_out(&mut self, count: usize, limit: usize) {

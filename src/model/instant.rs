@@ -1,6 +1,6 @@
-//! Points in time, as servers write them.
+//! Points in time, as servers and people write them.
 
-use chrono::{DateTime, Month};
+use chrono::{DateTime, Datelike, Month, Timelike};
 
 use super::{Millis, Value};
 
@@ -9,11 +9,36 @@ const LATEST: f64 = 8.64e15;
 
 /// Reads a field that is known to hold a time. A text with no zone is taken as UTC.
 pub fn parse_instant(value: &Value) -> Option<Millis> {
+    read_instant(value).map(|(time, _)| time)
+}
+
+/// The time, and whether it is the same in every zone.
+pub(super) fn read_instant(value: &Value) -> Option<(Millis, bool)> {
     match (value.number(), value) {
-        (Some(count), _) => from_count(count),
-        (None, Value::Text(text)) => from_text(text.trim()).map(|(time, _)| time),
+        (Some(count), _) => from_compact_date(count).or_else(|| Some((from_count(count)?, true))),
+        (None, Value::Text(text)) => from_text(text.trim()),
         (None, _) => None,
     }
+}
+
+/// `2026-01-31 14:05:09` in UTC. Add a zone's offset for the time there.
+///
+/// chrono's own formatting is a large download.
+pub fn date_time(time: Millis) -> String {
+    let Some(at) = DateTime::from_timestamp_millis(time) else { return time.to_string() };
+    let (year, month, day) = (at.year(), at.month(), at.day());
+    format!("{year:04}-{month:02}-{day:02} {:02}:{:02}:{:02}", at.hour(), at.minute(), at.second())
+}
+
+/// `2026-01-31T14:05:09.000Z`.
+pub fn rfc_3339(time: Millis) -> String {
+    format!("{}.{:03}Z", date_time(time).replace(' ', "T"), time.rem_euclid(1_000))
+}
+
+/// `20260131`, which as seconds would be in 1970.
+fn from_compact_date(number: f64) -> Option<(Millis, bool)> {
+    let digits = (19e6..22e6).contains(&number).then_some(number as u32)?;
+    from_text(&format!("{}-{:02}-{:02}", digits / 10_000, digits / 100 % 100, digits % 100))
 }
 
 /// The size tells the unit: any date from 1973 to the year 5000 fits only one of them.
@@ -27,10 +52,8 @@ fn from_count(count: f64) -> Option<Millis> {
     (millis.abs() <= LATEST).then_some(millis.round() as Millis)
 }
 
-/// The time, and whether the text names a zone.
-///
 /// Other spellings are completed to RFC 3339: chrono's general parser is a large download.
-pub(super) fn from_text(text: &str) -> Option<(Millis, bool)> {
+fn from_text(text: &str) -> Option<(Millis, bool)> {
     let (date, clock, zone) = match text.split(' ').collect::<Vec<_>>()[..] {
         // As in HTTP headers.
         [_weekday, day, month, year, clock, zone] => {
@@ -76,6 +99,7 @@ mod tests {
             "2025-12-31 19:00:00-05",
             "2026-01-01 00:00:00 UTC",
             "2026-01-01",
+            "20260101",
             "Thu, 01 Jan 2026 00:00:00 GMT",
         ] {
             assert_eq!(parse_instant(&text.into()), Some(1_767_225_600_000), "{text}");

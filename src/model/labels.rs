@@ -21,13 +21,23 @@ impl FromIterator<(String, String)> for Labels {
     }
 }
 
-/// Replaces each `{{key}}`.
-pub fn fill_braces(template: &str, value_of: &dyn Fn(&str) -> String) -> String {
+impl From<&serde_json::Value> for Labels {
+    fn from(object: &serde_json::Value) -> Self {
+        let pairs = object.as_object().into_iter().flatten();
+        pairs
+            .map(|(name, value)| (name.clone(), value.as_str().unwrap_or_default().into()))
+            .collect()
+    }
+}
+
+/// Replaces each `{{key}}` that has a value. What is put in is not searched again.
+pub fn fill_braces(template: &str, value_of: &mut dyn FnMut(&str) -> Option<String>) -> String {
     let (mut filled, mut rest) = (String::new(), template);
     while let Some((before, tail)) = rest.split_once("{{")
         && let Some((key, after)) = tail.split_once("}}")
     {
-        filled.extend([before, &value_of(key.trim())]);
+        filled
+            .extend([before, &value_of(key.trim()).unwrap_or_else(|| ["{{", key, "}}"].concat())]);
         rest = after;
     }
     filled + rest
@@ -48,9 +58,9 @@ impl Labels {
 
     /// Replaces each `{{label}}`. `{{}}` stands for `name`, as does `{{name}}` without labels.
     pub fn fill(&self, template: &str, name: &str) -> String {
-        fill_braces(template, &|label| {
+        fill_braces(template, &mut |label| {
             let is_own = label.is_empty() || label == "name" && self.is_empty();
-            if is_own { name } else { self.get(label).unwrap_or_default() }.into()
+            Some(if is_own { name } else { self.get(label).unwrap_or_default() }.into())
         })
     }
 

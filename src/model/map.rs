@@ -81,3 +81,20 @@ impl<K: Ord, V> Map<K, V> {
         self.0.iter_mut().map(|(_, value)| value)
     }
 }
+
+/// The items that share each key, with the keys in the order in which they first appear.
+pub fn group_by<K: Ord + Clone, T>(
+    items: impl IntoIterator<Item = T>,
+    key_of: impl Fn(&T) -> K,
+) -> Vec<(K, Vec<T>)> {
+    let (mut places, mut groups) = (Map::default(), Vec::new());
+    for item in items {
+        let key = key_of(&item);
+        let place = *places.get_or_insert_with(key.clone(), || {
+            groups.push((key, Vec::new()));
+            groups.len() - 1
+        });
+        groups[place].1.push(item);
+    }
+    groups
+}

@@ -86,15 +86,16 @@ impl Column {
 
 impl From<&Series> for Table {
     fn from(series: &Series) -> Self {
-        let cells = |numbers: &[f64]| numbers.iter().map(|number| Value::from(*number)).collect();
+        let times = series.times.iter().map(|time| Value::from(*time)).collect();
+        let cells = (0..series.values.len()).map(|index| series.cell(index)).collect();
         let column = |name: &str, kind, cells| Column {
             query: series.query.clone(),
             ..Column::new(name, kind, cells)
         };
-        let values = column(&series.name, ColumnKind::Number, cells(&series.values));
+        let values = column(&series.name, ColumnKind::Number, cells);
         let values =
             Column { alias: series.alias.clone(), labels: series.labels.clone(), ..values };
-        Self { columns: vec![column(Column::TIME, ColumnKind::Time, cells(&series.times)), values] }
+        Self { columns: vec![column(Column::TIME, ColumnKind::Time, times), values] }
     }
 }
 
@@ -122,7 +123,7 @@ impl Table {
 
     /// Fills `{{}}` with the cell of `own`, and `{{x}}` with that of the column called or numbered x.
     pub fn link(&self, template: &str, own: &Column, row: usize) -> String {
-        fill_braces(template, &|name| {
+        fill_braces(template, &mut |name| {
             let numbered = || self.columns.get(name.parse::<usize>().ok()?);
             let column =
                 if name.is_empty() { Some(own) } else { self.called(name).or_else(numbered) };
@@ -130,7 +131,7 @@ impl Table {
                 (Some(column), _) => column.cells[row].to_string(),
                 (_, label) => label.unwrap_or_default().into(),
             };
-            percent_encode(&text)
+            Some(percent_encode(&text))
         })
     }
 

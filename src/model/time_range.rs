@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use chrono::{DateTime, Datelike, Months, NaiveDate, Timelike};
+use chrono::{DateTime, Datelike, Months, NaiveDate};
 use serde::{Deserialize, Serialize};
 
-use super::{Duration, Millis, instant::from_text};
+use super::{Duration, Millis, instant::read_instant};
 
 const DAY: Millis = 86_400_000;
 /// The end of the year 9999.
@@ -127,30 +127,24 @@ impl TimeRange {
     }
 }
 
-/// `2026-01-31 14:05:09` in UTC. Add a zone's offset for the time there.
-pub fn date_time(time: Millis) -> String {
-    let Some(at) = DateTime::from_timestamp_millis(time) else { return time.to_string() };
-    let (year, month, day) = (at.year(), at.month(), at.day());
-    format!("{year}-{month:02}-{day:02} {:02}:{:02}:{:02}", at.hour(), at.minute(), at.second())
-}
-
 fn read_edge(text: &str, is_end: bool, now: Millis, offset: Offset) -> Option<Edge> {
     let is_plausible = |time: &Millis| (0..LATEST).contains(time);
     let Some((_, mut rest)) = text.split_at_checked(3).filter(|s| s.0.eq_ignore_ascii_case("now"))
     else {
-        let time = text.parse().ok().or_else(|| {
-            let (time, has_zone) = from_text(text)?;
-            Some(if has_zone { time } else { from_local(time, offset) })
-        });
-        return time.filter(is_plausible).map(Edge::At);
+        let (time, has_zone) = read_instant(&text.into())?;
+        let time = if has_zone { time } else { from_local(time, offset) };
+        return Some(time).filter(is_plausible).map(Edge::At);
     };
     let (mut time, mut is_rounded) = (now, false);
     while let Some((sign, tail)) = rest.trim_start().split_at_checked(1) {
         let (term, tail) = tail.split_at(tail.find(['+', '-', '/']).unwrap_or(tail.len()));
+        // Only months and minutes differ by their case.
+        let lowered = |c: char| if c == 'M' { c } else { c.to_ascii_lowercase() };
+        let term: String = term.trim().chars().map(lowered).collect();
         time = match sign {
-            "/" => rounded(time, term.trim(), is_end, offset)?,
-            "+" => moved(time, term.trim(), 1, offset)?,
-            "-" => moved(time, term.trim(), -1, offset)?,
+            "/" => rounded(time, &term, is_end, offset)?,
+            "+" => moved(time, &term, 1, offset)?,
+            "-" => moved(time, &term, -1, offset)?,
             _ => return None,
         };
         time = Some(time).filter(is_plausible)?;
@@ -177,8 +171,7 @@ fn moved(time: Millis, term: &str, sign: Millis, offset: Offset) -> Option<Milli
         };
         return Some(from_local(date?.timestamp_millis(), offset));
     }
-    // A duration would read the months of `1y6M` as minutes.
-    let length = sign * term.parse::<Duration>().ok().filter(|_| !term.contains('M'))?.0;
+    let length = sign * term.parse::<Duration>().ok()?.0;
     Some(if term.ends_with(['d', 'w']) {
         from_local(local + length, offset)
     } else {
@@ -218,7 +211,7 @@ mod tests {
     const HOUR: Millis = 3_600_000;
 
     fn instant(text: &str) -> Millis {
-        from_text(text).unwrap().0
+        read_instant(&text.into()).unwrap().0
     }
 
     /// Summer time ends on 25 October 2026.
@@ -246,7 +239,8 @@ mod tests {
         let long_day = between("2026-10-24T22:00Z", "2026-10-25T22:59:59.999Z");
         assert_eq!(window("now-1d/d", "now-1d/d"), long_day);
         let week = between("2026-10-25T23:00Z", "2026-11-01T22:59:59.999Z");
-        assert_eq!(window("now/w", "now/w"), week);
+        assert_eq!(window("now/w", "NOW/W"), week);
+        assert_eq!(window("now/Y", "now"), window("now/y", "now"));
         let month = between("2026-09-30T22:00Z", "2026-10-31T22:59:59.999Z");
         assert_eq!(window("now/M", "now/M"), month);
     }
@@ -255,7 +249,8 @@ mod tests {
     fn a_time_without_a_zone_is_local() {
         let expected = between("2026-10-01T10:00Z", "2026-10-01T12:00Z");
         assert_eq!(window("2026-10-01 12:00", "2026-10-01T12:00Z"), expected);
-        assert_eq!(window("1790848800000", "1790856000000"), expected);
+        assert_eq!(window("1790848800000", "1790856000"), expected);
+        assert_eq!(window("20261001", "now"), window("2026-10-01", "now"));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::model::{
     Column, ColumnKind, Content, Duration, Edge, Frame, MAX_SERIES, Offset, PanelKind, Scope,
-    Selector, Table, Target, Unbound, Value, is_present, join_by_time, sort_by,
+    Selector, Table, Target, Unbound, Value, is_present, join_by_time, sort_by, transform,
 };
 
 #[derive(Debug, PartialEq)]
@@ -90,9 +90,7 @@ fn shape(content: &Content, frame: &mut Frame) {
             table
         });
         frame.tables.splice(..0, tables);
-        for transform in &content.transforms {
-            frame.tables = transform.apply(std::mem::take(&mut frame.tables));
-        }
+        transform(frame, &content.transforms);
     }
     frame.tables.retain(|table| table.rows() > 0);
     if content.kind == PanelKind::BarChart {

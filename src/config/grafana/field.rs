@@ -76,7 +76,7 @@ fn unit(written: &Json, findings: &mut Findings) -> Json {
             findings.lose("unit", unit);
             "bool".into()
         }
-        // Lookout would take `RPM` for `rpm`, which is reads per minute.
+        // Grafana's ids go by their letter case, and Lookout's mostly do not.
         unit if !unit.is_empty() && !unit.contains(':') && !is_named_unit(unit) => {
             format!("suffix:{unit}")
         }
@@ -186,7 +186,7 @@ pub fn overrides(config: &Json, is_table: bool, panel: &mut Json, findings: &mut
             if !property.has("value") {
                 own.push("unset", json::text(translate(UNSETTABLE, id).unwrap_or_default()));
             }
-            let is_listed = |known: &str| known == id.trim_start_matches("custom.");
+            let is_listed = |known: &str| known == id.strip_prefix("custom.").unwrap_or(id);
             match STYLE.iter().any(|rule| !id.is_empty() && rule.0.starts_with(id))
                 || OTHER_PROPERTIES.split(' ').any(is_listed)
             {

@@ -131,6 +131,11 @@ pub fn graph(written: &Json, panel: &mut Json, findings: &mut Findings) {
         panel.push("overrides", own);
     }
     for line in written.list("thresholds").iter().filter(|line| line.number("value").is_some()) {
+        // Lookout's thresholds hold from a value up, so this one would warn of the healthy side.
+        if line.text("op") == "lt" {
+            findings.lose("threshold", "less than");
+            continue;
+        }
         let color = translate("ok=green warning=orange *=red", line.text("colorMode"));
         panel.push("thresholds", object("value", line.number("value")).with("color", color));
         panel.set("threshold_lines", true);

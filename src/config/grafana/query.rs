@@ -75,9 +75,8 @@ pub fn is_range(range: &TimeRange) -> bool {
 }
 
 fn time_shift(written: &Json, findings: &mut Findings) -> Json {
-    // `1M` is a month, whose length varies.
     let text = written.text("").trim();
-    if !text.is_empty() && (text.contains('M') || text.parse::<Duration>().is_err()) {
+    if !text.is_empty() && text.parse::<Duration>().is_err() {
         findings.skip("time shift", text);
         return Json::Null;
     }

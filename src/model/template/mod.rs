@@ -5,7 +5,7 @@ mod promql;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-use super::{Binding, Choice, Scope, Unbound, percent_encode};
+use super::{Binding, Choice, Millis, Scope, Unbound, percent_encode, rfc_3339};
 pub use promql::Filled;
 
 /// `$name`, `${name}`, `${name:format}`, `[[name]]` or `[[name:format]]`.
@@ -89,15 +89,18 @@ fn alternatives(chosen: &[Choice]) -> String {
 }
 
 impl Binding {
-    /// The values as `${name:format}` writes them, if that is a known format.
-    fn formatted(&self, chosen: &[Choice], format: &str) -> Option<String> {
+    /// The values as `${name:format}` writes them.
+    fn formatted(&self, chosen: &[Choice], format: &str) -> Result<String, Unbound> {
         let values = |separator| joined(chosen, separator, &|choice| choice.value.clone());
         let quoted = |quote: &str| {
             joined(chosen, ",", &|choice| {
                 format!("{quote}{}{quote}", escape(&choice.value, &format!("\\{quote}")))
             })
         };
-        Some(match format {
+        let unknown =
+            || Unbound::Failed(format!("${{{}:{format}}} names an unknown format.", self.name));
+        let time = || values(",").parse::<Millis>().map_err(|_| unknown());
+        Ok(match format {
             "text" if self.is_all => "All".into(),
             "text" => joined(chosen, " + ", &|choice| choice.text.clone()),
             "raw" | "csv" => values(","),
@@ -113,8 +116,9 @@ impl Binding {
             "queryparam" => joined(chosen, "&", &|choice| {
                 format!("var-{}={}", self.name, percent_encode(&choice.value))
             }),
-            "date:seconds" => (chosen.first()?.value.parse::<i64>().ok()? / 1_000).to_string(),
-            _ => return None,
+            "date:seconds" => (time()? / 1_000).to_string(),
+            "date" | "date:iso" => rfc_3339(time()?),
+            _ => return Err(unknown()),
         })
     }
 }
@@ -139,7 +143,7 @@ impl Scope {
         let filled = self.fill(template, &|binding, format| {
             let chosen = binding.chosen.as_ref().ok();
             let text =
-                chosen.and_then(|chosen| binding.formatted(chosen, format.unwrap_or("text")));
+                chosen.and_then(|chosen| binding.formatted(chosen, format.unwrap_or("text")).ok());
             Ok(text.unwrap_or_else(|| "…".into()))
         });
         filled.unwrap_or_default()
@@ -156,7 +160,7 @@ impl Scope {
     pub fn address(&self, template: &str) -> Result<String, Unbound> {
         self.fill(template, &|binding, format| {
             let chosen = binding.chosen.clone()?;
-            let text = binding.formatted(&chosen, format.unwrap_or("csv")).unwrap_or_default();
+            let text = binding.formatted(&chosen, format.unwrap_or("csv"))?;
             match (format, text.as_str()) {
                 (Some("queryparam" | "percentencode" | "uriencode"), _) => Ok(text),
                 // No escape keeps these from climbing out of a path.
@@ -164,6 +168,8 @@ impl Scope {
                     "${} may not be \"{text}\" in a path.",
                     binding.name
                 ))),
+                // As in `http://${instance:raw}/metrics`.
+                (Some("raw"), _) => Ok(percent_encode(&text).replace("%3A", ":")),
                 _ => Ok(percent_encode(&text)),
             }
         })

@@ -88,10 +88,7 @@ fn write(
     let chosen = binding.chosen.clone()?;
     let is_pattern = position.closer.is_some() && (is_several || !position.is_equality());
     let text = match format {
-        Some(format) => match binding.formatted(&chosen, format) {
-            Some(text) => text,
-            None => return fail(format!("${{{name}:{format}}} names an unknown format.")),
-        },
+        Some(format) => binding.formatted(&chosen, format)?,
         None if binding.is_pattern && is_pattern => alternatives(&chosen),
         None => joined(&chosen, ",", &|choice| choice.value.clone()),
     };

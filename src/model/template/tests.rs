@@ -87,3 +87,12 @@ proptest! {
         _ = scope(&[], false).promql(&text);
     }
 }
+
+#[test]
+fn a_format_in_an_address_is_honoured_or_named() {
+    let scope = scope(&["db:9100/a"], false);
+    assert_eq!(scope.link("http://${h:raw}/metrics").unwrap(), "http://db:9100%2Fa/metrics");
+    assert_eq!(scope.link("?to=${__to:date:iso}").unwrap(), "?to=1970-01-01T00%3A00%3A00.000Z");
+    let unknown = Unbound::Failed("${h:typo} names an unknown format.".into());
+    assert_eq!(scope.address("orders/${h:typo}"), Err(unknown));
+}

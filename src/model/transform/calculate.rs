@@ -39,6 +39,10 @@ keyword! {
 }
 
 impl Operator {
+    pub fn takes_two(self) -> bool {
+        matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide)
+    }
+
     fn apply(self, left: f64, right: Option<f64>) -> Option<f64> {
         Some(match self {
             Self::Add => left + right?,
@@ -96,8 +100,10 @@ impl Formula {
                 let length = if *rows < 1.0 { rows * table.rows() as f64 } else { *rows };
                 each_row(&|row| {
                     let start = (row + 1).saturating_sub(length.ceil() as usize);
-                    let [sum, count] =
-                        [0, 1].map(|part| totals[row + 1][part] - totals[start][part]);
+                    let [sum, count, above, below] =
+                        [0, 1, 2, 3].map(|part| totals[row + 1][part] - totals[start][part]);
+                    let infinite = |count: f64| if count > 0.0 { f64::INFINITY } else { 0.0 };
+                    let sum = sum + infinite(above) - infinite(below);
                     if *is_mean { sum / count } else { sum }.into()
                 })
             }
@@ -106,12 +112,18 @@ impl Formula {
     }
 }
 
-/// The sum and the count of the numbers before each row, and of all.
-fn running_totals(column: &Column) -> Vec<[f64; 2]> {
-    let mut totals = vec![[0.0; 2]];
+/// Of the numbers before each row, and of all: the sum of the finite ones, the count, and how many
+/// are infinite on either side. One of those in the sum would stay there for good.
+fn running_totals(column: &Column) -> Vec<[f64; 4]> {
+    let mut totals = vec![[0.0; 4]];
     for cell in &column.cells {
-        let [sum, count] = totals[totals.len() - 1];
-        totals.push(cell.number().map_or([sum, count], |number| [sum + number, count + 1.0]));
+        let [sum, count, above, below] = totals[totals.len() - 1];
+        totals.push(match cell.number() {
+            None => [sum, count, above, below],
+            Some(f64::INFINITY) => [sum, count + 1.0, above + 1.0, below],
+            Some(f64::NEG_INFINITY) => [sum, count + 1.0, above, below + 1.0],
+            Some(number) => [sum + number, count + 1.0, above, below],
+        });
     }
     totals
 }

@@ -3,7 +3,7 @@
 use crate::model::{Column, ColumnKind, Map, Table, Value, keyword};
 
 /// Rows with equal keys multiply, so a join could otherwise take all memory.
-const MAX_ROWS: usize = 200_000;
+pub const MAX_JOINED_ROWS: usize = 200_000;
 
 keyword! {
     #[derive(Default)]
@@ -89,7 +89,7 @@ fn pair_rows(left: &[Value], right: &[Value], mode: JoinMode) -> (Vec<usize>, Ve
     for (row, key) in left.iter().enumerate() {
         let alone: &[usize] = if mode == JoinMode::Inner { &[] } else { &[NONE] };
         let partners = by_key.get(&vec![key.to_string()]).map_or(alone, Vec::as_slice);
-        for partner in partners.iter().take(MAX_ROWS.saturating_sub(lefts.len())) {
+        for partner in partners.iter().take(MAX_JOINED_ROWS.saturating_sub(lefts.len())) {
             lefts.push(row);
             rights.push(*partner);
             is_unmatched.get_mut(*partner).into_iter().for_each(|flag| *flag = false);

@@ -7,8 +7,9 @@ mod merge;
 mod rows;
 mod summarize;
 
-use super::{ColumnKind, Pattern, Table};
+use super::{ColumnKind, Frame, Pattern, Table};
 pub use calculate::{Formula, Operand, Operator};
+use join::MAX_JOINED_ROWS;
 pub use join::{JoinMode, join_by_time};
 pub use rows::{Condition, Requirement};
 pub use summarize::Summary;
@@ -81,7 +82,35 @@ fn is_from(table: &Table, ids: &Pattern) -> bool {
     table.columns.iter().any(|column| ids.is_match(&column.query))
 }
 
+/// Applies `steps` to the frame's tables, and notes what would otherwise pass for a whole answer.
+pub fn transform(frame: &mut Frame, steps: &[Transform]) {
+    for step in steps {
+        let Frame { tables, notes, .. } = frame;
+        let has_rows = tables.iter().any(|table| table.rows() > 0);
+        let is_absent = |name: &&String| tables.iter().all(|table| table.column(name).is_none());
+        if let Some(name) = step.deciding_columns().into_iter().find(is_absent).filter(|_| has_rows)
+        {
+            notes.push(format!("A transformation needs the column \"{name}\", and there is none."));
+        }
+        *tables = step.apply(std::mem::take(tables));
+        if matches!(step, Transform::Join(..))
+            && tables.iter().any(|table| table.rows() >= MAX_JOINED_ROWS)
+        {
+            notes.push(format!("A join stops at {MAX_JOINED_ROWS} rows."));
+        }
+    }
+}
+
 impl Transform {
+    /// Those without which it would go on, and give other numbers.
+    fn deciding_columns(&self) -> Vec<&String> {
+        match self {
+            Self::Filter { conditions, .. } => conditions.iter().map(|test| &test.column).collect(),
+            Self::Group { by, .. } => by.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn apply(&self, mut tables: Vec<Table>) -> Vec<Table> {
         match self {
             _ if tables.is_empty() => {}

@@ -1,7 +1,7 @@
 //! Steps that reduce many rows to few.
 
 use super::merge::append;
-use crate::model::{Column, ColumnKind, Map, Reducer, Table, Value};
+use crate::model::{Column, ColumnKind, Reducer, Table, Value, group_by};
 
 /// A column of the result.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,17 +12,19 @@ pub struct Summary {
     pub column: String,
 }
 
-/// The last or the first of some texts is a text.
-fn summarize(reducer: Reducer, column: &Column) -> Value {
-    let mut present = column.cells.iter().filter(|cell| **cell != Value::Missing).cloned();
-    match reducer {
-        Reducer::First => present.next().unwrap_or_default(),
-        Reducer::LastValue | Reducer::LastSample => present.next_back().unwrap_or_default(),
-        Reducer::Count => (present.count() as f64).into(),
-        Reducer::Distinct if column.kind == ColumnKind::Text => {
-            (rows_by_values(&[column], column.cells.len()).len() as f64).into()
+impl Column {
+    /// Texts have a first, a last and a count, too.
+    pub fn reduce(&self, reducer: Reducer) -> Value {
+        let mut present = self.cells.iter().filter(|cell| **cell != Value::Missing).cloned();
+        match reducer {
+            Reducer::First => present.next().unwrap_or_default(),
+            Reducer::LastValue | Reducer::LastSample => present.next_back().unwrap_or_default(),
+            Reducer::Count => (present.count() as f64).into(),
+            Reducer::Distinct if self.kind == ColumnKind::Text => {
+                (rows_by_values(&[self], self.cells.len()).len() as f64).into()
+            }
+            _ => reducer.apply(&self.whole()),
         }
-        _ => reducer.apply(&column.whole()),
     }
 }
 
@@ -35,7 +37,7 @@ pub fn reduce(tables: &[Table], summaries: &[Summary], with_labels: bool) -> Tab
             columns.push(cell(label, ColumnKind::Text, value.into()));
         }
         for Summary { name, reducer, .. } in summaries {
-            columns.push(cell(name, ColumnKind::Number, summarize(*reducer, column)));
+            columns.push(cell(name, ColumnKind::Number, column.reduce(*reducer)));
         }
         rows.push(Table { columns });
     }
@@ -45,28 +47,22 @@ pub fn reduce(tables: &[Table], summaries: &[Summary], with_labels: bool) -> Tab
 pub fn collapse(table: &mut Table, summaries: &[Summary]) {
     table.columns.retain(|column| column.kind != ColumnKind::Time);
     for column in &mut table.columns {
-        column.cells = summaries.iter().map(|summary| summarize(summary.reducer, column)).collect();
+        column.cells = summaries.iter().map(|summary| column.reduce(summary.reducer)).collect();
     }
 }
 
-/// The rows of each group, with groups in the order in which they first appear.
 fn rows_by_values(keys: &[&Column], rows: usize) -> Vec<Vec<usize>> {
-    let (mut by_key, mut firsts) = (Map::<Vec<String>, Vec<usize>>::default(), Vec::new());
-    for row in 0..rows {
-        let key: Vec<String> = keys.iter().map(|column| column.cells[row].to_string()).collect();
-        if !by_key.contains_key(&key) {
-            firsts.push(key.clone());
-        }
-        by_key.get_or_insert_with(key, Vec::new).push(row);
-    }
-    firsts.iter().filter_map(|key| by_key.get(key).cloned()).collect()
+    let key = |row: &usize| -> Vec<String> {
+        keys.iter().map(|column| column.cells[*row].to_string()).collect()
+    };
+    group_by(0..rows, key).into_iter().map(|(_, rows)| rows).collect()
 }
 
 pub fn group(table: &mut Table, by: &[String], summaries: &[Summary]) {
     let keys: Vec<&Column> = table.columns.iter().filter(|key| by.contains(&key.name)).collect();
     let groups = rows_by_values(&keys, table.rows());
     let column_of = |column: &Column, name: &str, reducer| {
-        let cells = groups.iter().map(|rows| summarize(reducer, &column.picked(rows))).collect();
+        let cells = groups.iter().map(|rows| column.picked(rows).reduce(reducer)).collect();
         let picks_one =
             matches!(reducer, Reducer::First | Reducer::LastValue | Reducer::LastSample);
         let kind = if picks_one { column.kind } else { ColumnKind::Number };

@@ -34,9 +34,11 @@ fn metric(symbol: &str) -> (Ladder, usize, &str) {
 impl Unit {
     /// A known unit, one such as `prefix:$` or `si:V`, or any other text as a suffix.
     pub fn named(name: &str) -> Self {
-        // `Bps` and `bps` differ, and `MS` is `ms`, but a lone `M` is nobody's minutes.
+        // `Bps` and `bps` differ, and `MS` is `ms`, but `M` is no minutes and `RPM` no reads.
+        let is_own =
+            name.len() == 1 || name.len() == 3 && name.bytes().all(|c| c.is_ascii_uppercase());
         let known = known::scale(&|known| known == name)
-            .or_else(|| known::scale(&|known| name.len() > 1 && known.eq_ignore_ascii_case(name)));
+            .or_else(|| known::scale(&|known| !is_own && known.eq_ignore_ascii_case(name)));
         let currency = name.strip_prefix("currency").map(|code| code.trim_start_matches(':'));
         let (prefix, (ladder, step, suffix)) = match (known, currency, name.split_once(':')) {
             (Some(known), ..) => ("", known),
@@ -157,6 +159,12 @@ impl Unit {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_acronym_is_a_suffix_and_a_word_in_capitals_is_a_unit() {
+        assert_eq!(Unit::named("RPM"), Unit::named("suffix:RPM"));
+        assert_eq!(Unit::named("BYTES"), Unit::named("bytes"));
+    }
 
     #[test]
     fn formats_each_kind_of_unit() {

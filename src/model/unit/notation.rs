@@ -1,8 +1,6 @@
 //! Numbers that are written as something other than digits and a suffix.
 
-use chrono::{DateTime, Datelike};
-
-use crate::model::{Duration, Millis};
+use crate::model::{Duration, Millis, date_time};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Notation {
@@ -46,15 +44,8 @@ impl Notation {
                 seconds @ ..86_400 => format!("{sign}{}", clock(seconds)),
                 seconds => format!("{sign}{} d {}", seconds / 86_400, clock(seconds)),
             },
-            Self::Date => {
-                match DateTime::from_timestamp_millis(value as i64).filter(|_| value >= 0.0) {
-                    Some(date) => {
-                        let (date, time) = (date.date_naive(), clock(value as u64 / 1_000));
-                        format!("{}-{:02}-{:02} {time} UTC", date.year(), date.month(), date.day())
-                    }
-                    None => value.to_string(),
-                }
-            }
+            Self::Date if (0.0..8e15).contains(&value) => date_time(value as Millis) + " UTC",
+            Self::Date => value.to_string(),
             // The instant is known to the minute only.
             Self::Age(now) => match now.saturating_sub(value as Millis) {
                 -120_000..120_000 => "now".into(),

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::{instant, text};
+use super::instant;
 use crate::model::{Labels, Millis, keyword};
 
 keyword! {
@@ -31,14 +31,10 @@ impl Alert {
     }
 
     fn read(json: &Json) -> Option<Self> {
-        let pairs = |json: &Json| -> Labels {
-            let entries = json.as_object().into_iter().flatten();
-            entries.map(|(name, value)| (name.clone(), text(value))).collect()
-        };
         Some(Self {
             fingerprint: json["fingerprint"].as_str()?.into(),
-            labels: pairs(&json["labels"]),
-            annotations: pairs(&json["annotations"]),
+            labels: Labels::from(&json["labels"]),
+            annotations: Labels::from(&json["annotations"]),
             since: instant(&json["startsAt"])?,
             is_silenced: json["status"]["silencedBy"][0].is_string(),
             is_inhibited: json["status"]["inhibitedBy"][0].is_string(),
@@ -78,17 +74,4 @@ impl Alert {
         let url = self.annotations.get("runbook_url").or(self.annotations.get("runbook"))?;
         (url.starts_with("https://") || url.starts_with("http://")).then_some(url)
     }
-}
-
-/// Groups `items` by a name, each group where its first item was.
-pub fn group<T>(items: Vec<T>, name_of: impl Fn(&T) -> String) -> Vec<(String, Vec<T>)> {
-    let mut groups: Vec<(String, Vec<T>)> = Vec::new();
-    for item in items {
-        let name = name_of(&item);
-        match groups.iter_mut().find(|(other, _)| *other == name) {
-            Some((_, members)) => members.push(item),
-            None => groups.push((name, vec![item])),
-        }
-    }
-    groups
 }

@@ -2,12 +2,11 @@
 //! silences. So the key goes in the comment, and each attempt lists the silences before it writes
 //! and again afterwards, to expire any twin.
 
-use chrono::{DateTime, Datelike, Timelike};
 use serde::{Deserialize, Serialize};
 
 use super::{Matcher, NOT_ALERTMANAGER, SILENCES, Silence};
 use crate::{
-    model::{Millis, Source, percent_encode, sort_by},
+    model::{Millis, Source, percent_encode, rfc_3339, sort_by},
     source::{Failure, Method, Request, Response, Step, Verdict},
 };
 
@@ -193,19 +192,4 @@ fn post(source: &Source, silence: &Silence) -> Step {
     });
     let request = Request { follows_redirects: false, ..Request::to(source, SILENCES) };
     Step::Send(request.sending(Method::Post, "application/json", body.unwrap_or_default()))
-}
-
-/// chrono's own formatting is a large download.
-fn rfc_3339(wall: Millis) -> String {
-    let time = DateTime::from_timestamp_millis(wall).unwrap_or_default().naive_utc();
-    format!(
-        "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z",
-        time.year(),
-        time.month(),
-        time.day(),
-        time.hour(),
-        time.minute(),
-        time.second(),
-        wall.rem_euclid(1_000)
-    )
 }

@@ -8,7 +8,7 @@ mod silence;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-pub use alert::{Alert, Severity, group};
+pub use alert::{Alert, Severity};
 pub use change::{SilenceAttempt, SilenceChange};
 pub use matcher::{Filter, Matcher};
 pub use silence::Silence;

@@ -3,6 +3,7 @@
 mod history;
 mod points;
 mod series;
+mod spelling;
 mod table;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -95,11 +96,13 @@ impl Document {
         if items.is_empty() || items.iter().any(|item| item.is_array() || item.is_object()) {
             return self.series(selection);
         }
+        let text = items.iter().find(|item| spelling::is_text(item));
+        let notes = Vec::from_iter(text.map(|text| spelling::note(text)));
         let mut series = Series::default();
         for (position, item) in items.into_iter().enumerate() {
             series.push(position as f64, Value::from(item).number(), f64::INFINITY);
         }
-        Ok(Frame { series: vec![series], is_untimed: true, ..Frame::default() })
+        Ok(Frame { series: vec![series], is_untimed: true, notes, ..Frame::default() })
     }
 
     pub fn table(&self, selection: &Selection) -> Result<Frame, NoMatch> {

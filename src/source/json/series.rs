@@ -5,6 +5,7 @@ use serde_json::{Map, Value as Json};
 use super::{
     Found, is_position,
     points::{self, Points},
+    spelling::{self, is_local_number, is_text},
 };
 use crate::model::{Frame, Selection, Series, Value, parse_instant};
 
@@ -18,13 +19,14 @@ const TIME_FIELDS: [&str; 8] =
 type Record = Map<String, Json>;
 
 pub(super) fn read(found: &Found, selection: &Selection) -> Frame {
-    let mut reader = Reader { selection, frame: Frame::default(), left_out: 0 };
+    let mut reader = Reader { selection, frame: Frame::default(), left_out: 0, misspelled: None };
     match found {
         Found::One(name, Json::Object(record)) => reader.record("", record, 0, Some(name)),
         Found::One(name, json) => reader.any(name, json, 0),
         Found::Many(items) => reader.list("", items, 0),
     }
-    let Reader { mut frame, left_out, .. } = reader;
+    let Reader { mut frame, left_out, misspelled, .. } = reader;
+    frame.notes.extend(misspelled);
     frame.note_left_out(left_out, MAX_SERIES);
     frame.notes.dedup();
     frame
@@ -34,6 +36,8 @@ struct Reader<'a> {
     selection: &'a Selection,
     frame: Frame,
     left_out: usize,
+    /// The note on a number that could not be read.
+    misspelled: Option<String>,
 }
 
 impl Reader<'_> {
@@ -77,6 +81,9 @@ impl Reader<'_> {
                 None => fields.extend(record),
             }
         }
+        if fields.len() < record.len() {
+            self.check_spelling(record);
+        }
         let is_only = fields.len() == 1 && !name.is_empty();
         for (field, json) in fields {
             self.any(&joined(name, if is_only { "" } else { field }), json, depth + 1);
@@ -93,6 +100,13 @@ impl Reader<'_> {
                 untimed.push(time);
                 continue;
             };
+            match item {
+                Json::Object(record) => self.check_spelling(record),
+                pair if is_local_number(&pair[1]) => {
+                    self.misspelled = Some(spelling::note(&pair[1]))
+                }
+                _ => {}
+            }
             for (series, value) in self.values_of_point(name, item) {
                 match points.iter().position(|(name, _)| *name == series) {
                     Some(known) => points[known].1.push((at, value)),
@@ -150,7 +164,7 @@ impl Reader<'_> {
     }
 
     fn label_of(&self, record: &Record, may_guess: bool) -> Option<String> {
-        let is_word = |json: &&Json| matches!(Value::from(*json), Value::Text(_) if json.is_string() && !is_numeric(json));
+        let is_word = |json: &&Json| json.is_string() && is_text(json);
         let label = match &self.selection.label {
             Some(field) => record.get(field),
             None => record.values().find(is_word).filter(|_| may_guess),
@@ -163,13 +177,28 @@ impl Reader<'_> {
         record: &'j Record,
         with_nested: bool,
     ) -> Vec<(&'j String, &'j Json)> {
-        let is_value = |(field, json): &(&String, &Json)| match &self.selection.value {
-            Some(value) => value == *field,
-            None if self.is_time(field) || self.selection.label.as_ref() == Some(field) => false,
-            None if json.is_array() || json.is_object() => with_nested,
-            None => is_numeric(json),
+        let is_value = |(field, json): &(&String, &Json)| match json {
+            _ if !self.may_hold_value(field) => false,
+            _ if self.selection.value.is_some() => true,
+            Json::Array(_) | Json::Object(_) => with_nested,
+            _ => !is_text(json),
         };
         record.iter().filter(is_value).collect()
+    }
+
+    fn may_hold_value(&self, field: &str) -> bool {
+        match &self.selection.value {
+            Some(value) => value == field,
+            None => !self.is_time(field) && self.selection.label.as_deref() != Some(field),
+        }
+    }
+
+    fn check_spelling(&mut self, record: &Record) {
+        if self.misspelled.is_none() {
+            let mut values = record.iter().filter(|(field, _)| self.may_hold_value(field));
+            let found = values.find(|(_, json)| is_local_number(json));
+            self.misspelled = found.map(|(_, json)| spelling::note(json));
+        }
     }
 
     fn push(&mut self, mut series: Series) {
@@ -187,12 +216,6 @@ impl Reader<'_> {
         series.name = free.unwrap_or_default();
         self.frame.series.push(series);
     }
-}
-
-/// A number, or the lack of one.
-fn is_numeric(json: &Json) -> bool {
-    let value = Value::from(json);
-    value == Value::Missing || value.number().is_some()
 }
 
 fn joined(first: &str, second: &str) -> String {

@@ -5,11 +5,10 @@ use serde_json::Value as Json;
 use super::{Found, is_position};
 use crate::model::{Column, ColumnKind, Frame, Table, Value};
 
-const MAX_ROWS: usize = 50_000;
 const MAX_COLUMNS: usize = 60;
 
 pub(super) fn read(found: &Found) -> Frame {
-    let rows: Vec<(Option<&str>, &Json)> = match found {
+    let mut rows: Vec<(Option<&str>, &Json)> = match found {
         Found::One(_, Json::Array(items)) => items.iter().map(|item| (None, item)).collect(),
         Found::One(_, Json::Object(record)) => {
             record.iter().map(|(key, item)| (Some(key.as_str()), item)).collect()
@@ -20,14 +19,8 @@ pub(super) fn read(found: &Found) -> Frame {
             .map(|(name, item)| (Some(name.as_str()).filter(|name| !is_position(name)), *item))
             .collect(),
     };
-    let mut notes = Vec::new();
-    if rows.len() > MAX_ROWS {
-        notes.push(format!(
-            "{} more rows are left out; the limit is {MAX_ROWS}.",
-            rows.len() - MAX_ROWS
-        ));
-    }
-    let rows = &rows[..rows.len().min(MAX_ROWS)];
+    let mut frame = Frame::default();
+    frame.limit_rows(&mut rows);
     let mut columns: Vec<Column> = Vec::new();
     let mut is_too_wide = false;
     for (row, (key, json)) in rows.iter().enumerate() {
@@ -52,14 +45,14 @@ pub(super) fn read(found: &Found) -> Frame {
         }
     }
     if is_too_wide {
-        notes.push(format!("Some columns are left out; the limit is {MAX_COLUMNS}."));
+        frame.notes.push(format!("Some columns are left out; the limit is {MAX_COLUMNS}."));
     }
     for column in &mut columns {
         if column.cells.iter().any(|cell| *cell != Value::Missing && cell.number().is_none()) {
             column.kind = ColumnKind::Text;
         }
     }
-    Frame { tables: vec![Table { columns }], notes, ..Frame::default() }
+    Frame { tables: vec![Table { columns }], ..frame }
 }
 
 fn cells(row: &Json) -> Vec<(String, Value)> {

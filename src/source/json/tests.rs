@@ -230,3 +230,30 @@ proptest! {
         prop_assert!(Document::decode(&start, &poll).is_err());
     }
 }
+
+#[test]
+fn a_number_in_a_local_spelling_is_named_and_not_passed_over() {
+    let note = [r#"Some values are left out: "1,000" is not a number such as 1000.5."#];
+    let all = selecting("$");
+    for body in [
+        r#"[{"time": 1, "v": "999"}, {"time": 2, "v": "1,000"}]"#,
+        r#"[[1, 999], [2, "1,000"]]"#,
+        r#"[{"name": "a", "v": 999}, {"name": "b", "v": "1,000"}]"#,
+    ] {
+        assert_eq!(frame(body, &all).notes, note, "{body}");
+    }
+    let list = polled(r#"["999", "1,000"]"#, 0, 1_000);
+    assert_eq!(list.series_to_reduce(&all).unwrap().notes, note);
+    assert!(frame(r#"{"version": "4.12.0", "day": "2026-01-31", "v": 1}"#, &all).notes.is_empty());
+}
+
+#[test]
+fn a_text_or_a_long_integer_is_whole_in_a_table_and_a_download() {
+    for (body, cell) in
+        [(r#"{"n": "healthy"}"#, "healthy"), (r#"{"n": 9007199254740993}"#, "9007199254740993")]
+    {
+        let frame = frame(body, &selecting("$.n"));
+        assert_eq!(crate::model::Table::from(&frame.series[0]).columns[1].cells, [cell.into()]);
+        assert!(crate::model::csv(&frame).ends_with(&format!(",{cell}\r\n")));
+    }
+}

@@ -4,16 +4,15 @@ use serde_json::Value as Json;
 
 use super::{
     Matrix,
-    reply::{NATIVE_HISTOGRAMS, labels, sample, texts},
+    reply::{NATIVE_HISTOGRAMS, sample, texts},
 };
 use crate::{
     model::{
-        Column, ColumnKind, Frame, Labels, MAX_SERIES, Series, Table, Value, is_present, sort_by,
+        Column, ColumnKind, Frame, Labels, MAX_SERIES, METRIC_NAME, Series, Table, Value,
+        is_present, sort_by,
     },
     source::Data,
 };
-
-const MAX_ROWS: usize = 50_000;
 
 /// Each series is still without its name.
 pub fn series(data: &Data) -> Frame {
@@ -61,7 +60,7 @@ fn instant(answer: &Json) -> Frame {
     let mut frame = Frame { notes: texts(&answer["warnings"]).collect(), ..Frame::default() };
     let result = &answer["data"]["result"];
     let read = |metric: &Json, pairs: &[Json]| {
-        let mut series = Series { labels: labels(metric), ..Series::default() };
+        let mut series = Series { labels: metric.into(), ..Series::default() };
         for (time, text) in pairs.iter().filter_map(|pair| pair[0].as_f64().zip(pair[1].as_str())) {
             let (time, value) = ((time * 1e3).round(), sample(text));
             if series.times.last().is_none_or(|last| time > *last) {
@@ -99,6 +98,22 @@ pub fn name(labels: &Labels, legend: Option<&str>, expr: &str) -> String {
     }
 }
 
+/// Leaves each series what tells its row from the others: its name, or its labels less a metric's
+/// name that all share.
+pub fn label_rows(series: &mut [Series], by_name: bool) {
+    let metric = |series: &Series| series.labels.get(METRIC_NAME).map(String::from);
+    let is_one_metric = series.windows(2).all(|pair| metric(&pair[0]) == metric(&pair[1]));
+    for Series { name, labels, .. } in series {
+        let others = labels.iter().filter(|(label, _)| *label != METRIC_NAME);
+        let others: Labels = others.map(|(label, value)| (label.into(), value.into())).collect();
+        if by_name {
+            *labels = Labels::from_iter([("Series".into(), name.clone())]);
+        } else if is_one_metric && !others.is_empty() {
+            *labels = others;
+        }
+    }
+}
+
 /// A row for each sample, with a column for each label.
 pub fn into_table(frame: &mut Frame, value_name: &str, with_time: bool) {
     let series = std::mem::take(&mut frame.series);
@@ -111,13 +126,7 @@ pub fn into_table(frame: &mut Frame, value_name: &str, with_time: bool) {
         present.map(move |index| (series, index))
     });
     let mut rows: Vec<(&Series, usize)> = samples.collect();
-    if rows.len() > MAX_ROWS {
-        frame.notes.push(format!(
-            "{} more rows are left out; the limit is {MAX_ROWS}.",
-            rows.len() - MAX_ROWS
-        ));
-        rows.truncate(MAX_ROWS);
-    }
+    frame.limit_rows(&mut rows);
     let column = |name: &str, kind, cell: &dyn Fn(&Series, usize) -> Value| {
         Column::new(name, kind, rows.iter().map(|(series, index)| cell(series, *index)).collect())
     };

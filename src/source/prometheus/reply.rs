@@ -53,11 +53,6 @@ pub fn texts(list: &Json) -> impl Iterator<Item = String> {
     list.as_array().into_iter().flatten().filter_map(Json::as_str).map(String::from)
 }
 
-pub(in crate::source) fn labels(metric: &Json) -> Labels {
-    let pairs = metric.as_object().into_iter().flatten();
-    pairs.map(|(name, value)| (name.clone(), value.as_str().unwrap_or_default().into())).collect()
-}
-
 /// Rust reads `NaN`, `+Inf` and `-Inf` as Prometheus writes them.
 pub(super) fn sample(text: &str) -> f64 {
     text.parse().unwrap_or(f64::NAN)
@@ -77,8 +72,9 @@ impl Matrix {
             warnings.push(NATIVE_HISTOGRAMS.into());
         }
         let result = reply.data.result.iter();
-        let mut series: Vec<_> =
-            result.filter_map(|series| Some((labels(&series.metric), series.values?))).collect();
+        let mut series: Vec<_> = result
+            .filter_map(|series| Some((Labels::from(&series.metric), series.values?)))
+            .collect();
         sort_by(&mut series, |a, b| a.0.cmp(&b.0));
         let left_out = series.len().saturating_sub(MAX_SERIES);
         let traces = (series.into_iter().take(MAX_SERIES))

@@ -29,7 +29,11 @@ pub fn read(&Expression { format, .. }: &Expression, answer: &Answer) -> Read<'s
     match format {
         Format::Series => {}
         Format::Heatmap => frame::into_buckets(&mut frame.series),
-        Format::Rows => frame::into_table(&mut frame, legend.unwrap_or(&value_name), false),
+        Format::Rows => {
+            let heading = legend.filter(|legend| !legend.contains("{{"));
+            frame::label_rows(&mut frame.series, heading != legend);
+            frame::into_table(&mut frame, heading.unwrap_or(&value_name), false)
+        }
         Format::Table => frame::into_table(&mut frame, &value_name, true),
     }
     Ok(frame)

@@ -4,12 +4,12 @@ use serde_json::Value as Json;
 
 use crate::{
     model::{
-        Choice, METRIC_NAME, OptionOrder, OptionQuery, Pattern, Scope, Unbound, percent_encode,
-        sort_by,
+        Choice, Labels, METRIC_NAME, OptionOrder, OptionQuery, Pattern, Scope, Unbound,
+        percent_encode, sort_by,
     },
     source::{
         Query,
-        prometheus::{Ask, List, MAX_GET_LENGTH, expression::built_in, labels, texts},
+        prometheus::{Ask, List, MAX_GET_LENGTH, expression::built_in, texts},
     },
 };
 
@@ -109,10 +109,17 @@ fn items(data: &Json) -> Vec<String> {
     let results = result.as_array().into_iter().flatten().map(|series| {
         let (time, value) = (series["value"][0].as_f64(), series["value"][1].as_str());
         let time = (time.unwrap_or_default() * 1e3).round();
-        format!("{} {} {time}", labels(&series["metric"]).selector(","), value.unwrap_or_default())
+        format!(
+            "{} {} {time}",
+            Labels::from(&series["metric"]).selector(","),
+            value.unwrap_or_default()
+        )
     });
     let series = data.as_array().into_iter().flatten().filter(|series| series.is_object());
-    texts(data).chain(results).chain(series.map(|series| labels(series).selector(","))).collect()
+    texts(data)
+        .chain(results)
+        .chain(series.map(|series| Labels::from(series).selector(",")))
+        .collect()
 }
 
 /// Numbers are padded, so that they sort as text.

@@ -11,8 +11,8 @@ use super::{
 use crate::{
     browser::wall_clock,
     coord::QueryState,
-    model::{Params, Source, sort_by},
-    source::alertmanager::{ALERTS, Alert, Filter, NOT_ALERTMANAGER, group},
+    model::{Params, Source, group_by, sort_by},
+    source::alertmanager::{ALERTS, Alert, Filter, NOT_ALERTMANAGER},
     ui::{controls::value_of, hooks::use_queries, icon::Icon, route, time::Age},
 };
 
@@ -49,7 +49,7 @@ pub fn AlertsPage(AlertsProps { sources, params }: &AlertsProps) -> Html {
     };
     let matching: Vec<&Sourced> = all.iter().filter(matches).collect();
     let by = params.get("group").unwrap_or(DEFAULT_GROUP);
-    let groups = group(matching.iter().copied().take(list::MAX_LISTED).collect(), |found| {
+    let groups = group_by(matching.iter().copied().take(list::MAX_LISTED), |found| {
         found.alert.labels.get(by).map_or_else(|| format!("No {by}"), Into::into)
     });
     let groups = groups.into_iter().map(|(name, members)| {

@@ -117,8 +117,8 @@ fn cell(
 fn footer(column: &Column, style: &Style) -> Html {
     let Some(reducer) = style.footer else { return html! { <td /> } };
     let plain = Style::default();
-    let style = if reducer == Reducer::Count { &plain } else { style };
-    let shown = style.show(&reducer.apply(&column.whole())).whole();
+    let style = if matches!(reducer, Reducer::Count | Reducer::Distinct) { &plain } else { style };
+    let shown = style.show(&column.reduce(reducer)).whole();
     html! { <td data-number=""><span class="muted">{ reducer.title() }{ " " }</span>{ shown }</td> }
 }
 

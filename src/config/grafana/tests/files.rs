@@ -296,3 +296,9 @@ fn a_v2_row_lends_its_variables_to_the_dashboard() {
         ("on", 2, &vec!["0".into()])
     );
 }
+
+#[test]
+fn a_file_in_another_encoding_says_so() {
+    let import = read(&json!({ "title": "K\u{fffd}ln", "panels": [panel("stat", json!({}))] }));
+    assert!(import.unwrap().report.notes.concat().contains("not UTF-8"));
+}

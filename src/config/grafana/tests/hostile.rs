@@ -127,3 +127,13 @@ fn a_file_of_very_many_parts_is_read_or_refused_in_linear_time() {
         assert!(said.contains(expected) && said.len() < 2_000, "{expected}: {said}");
     }
 }
+
+#[test]
+fn an_override_cannot_nest_without_end() {
+    let property = json!({ "id": "custom.".repeat(100_000) + "color", "value": 1 });
+    let overrides =
+        json!([{ "matcher": { "id": "byName", "options": "a" }, "properties": [property] }]);
+    let file =
+        json!({ "panels": [panel("stat", json!({ "fieldConfig": { "overrides": overrides } }))] });
+    assert_eq!(read(&file).unwrap().report.verdicts[0].support, Support::Partial);
+}

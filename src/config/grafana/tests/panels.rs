@@ -245,3 +245,12 @@ fn html_becomes_markdown_without_its_media() {
     );
     assert_eq!(import.report.verdicts[0].support, Support::Partial);
 }
+
+#[test]
+fn an_old_threshold_for_low_values_is_reported_and_not_turned_around() {
+    let low = json!({ "thresholds": [{ "value": 10, "op": "lt", "colorMode": "critical" }] });
+    let verdict =
+        read(&json!({ "panels": [panel("graph", low)] })).unwrap().report.verdicts.remove(0);
+    assert_eq!(verdict.findings, ["The threshold \"less than\" is not supported."]);
+    assert!(!verdict.panel.content.as_ref().unwrap().can_breach());
+}

@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::{Column, ColumnKind, Series, Table, Value};
+use crate::model::{Column, ColumnKind, Frame, Series, Table, Value, transform};
 
 /// `host,Value|a,1|b,2`, with a `|` between rows.
 fn table(written: &str) -> Table {
@@ -216,4 +216,23 @@ fn a_step_can_be_for_one_query() {
     let steps =
         json!([{ "id": "reduce", "options": {}, "filter": { "id": "byRefId", "options": "A" } }]);
     assert_eq!(after(steps, &series()), "Field,Max|in,4 Time,out|1,10|2,30");
+}
+
+#[test]
+fn a_trailing_mean_recovers_from_an_infinity() {
+    let window =
+        json!({ "field": "Value", "reducer": "mean", "windowSize": 2, "windowSizeMode": "fixed" });
+    let options = json!({ "mode": "windowFunctions", "window": window, "alias": "Mean", "replaceFields": true });
+    let tables = [table("Value|1|+Inf|2|4")];
+    assert_eq!(transformed("calculateField", options, &tables), "Mean|1|+Inf|+Inf|3");
+}
+
+#[test]
+fn a_group_by_a_column_that_is_not_there_says_so() {
+    let options = json!({ "fields": { "Host": { "operation": "groupby" } } });
+    let content =
+        content("table", json!({ "transformations": [{ "id": "groupBy", "options": options }] }));
+    let mut frame = Frame { tables: vec![table("host,Value|a,1")], ..Frame::default() };
+    transform(&mut frame, &content.transforms);
+    assert_eq!(frame.notes, ["A transformation needs the column \"Host\", and there is none."]);
 }

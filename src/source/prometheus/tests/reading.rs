@@ -151,3 +151,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_row_is_named_by_its_legend_or_by_the_labels_that_differ() {
+    let sample = |host| json!({"metric": {"__name__": "load", "host": host}, "value": [1, "2"]});
+    let reply = success("vector", json!([sample("a"), sample("b")]));
+    let first_column = |query| {
+        let plan = plan("table", json!({}), query, Window::last(HOUR));
+        let data =
+            decode(Response::ok(reply.clone()), prepare(&plan.queries[0], at(NOW)).1).unwrap();
+        let column = plan.read(&[Some(&data)]).frame.tables.remove(0).columns.remove(0);
+        format!("{}: {} {}", column.name, column.cells[0], column.cells[1])
+    };
+    assert_eq!(first_column(json!({"expr": "load"})), "host: a b");
+    assert_eq!(first_column(json!({"expr": "load", "legend": "@{{host}}"})), "Series: @a @b");
+}
