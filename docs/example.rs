@@ -29,7 +29,13 @@ fn Orders() -> Html {
 
 #[component]
 fn App() -> Html {
-    html! { <LeaderElection sources={vec![api()]}><Orders /></LeaderElection> }
+    let is_live = use_state(|| true);
+    html! {
+        <>
+            if *is_live { <LeaderElection sources={vec![api()]}><Orders /></LeaderElection> }
+            <button onclick={move |_| is_live.set(!*is_live)}>{ "Stop or start" }</button>
+        </>
+    }
 }
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]

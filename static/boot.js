@@ -1,15 +1,17 @@
 // Starts the app, keeps a copy of it for offline use, and says so when it cannot start or has
-// crashed. The file names come from this script's own tag.
+// crashed.
 
 const KIOSK_RETRY_MS = 10_000;
 
-const { js = "", wasm } = /** @type {HTMLElement} */ (document.querySelector("script[data-wasm]")).dataset;
+const { js = "", wasm } = /** @type {HTMLElement} */ (document.querySelector("[data-wasm]")).dataset;
 let hasStopped = false;
 
-addEventListener("error", ({ error }) => stopIfPanic(error));
-addEventListener("unhandledrejection", ({ reason }) => stopIfPanic(reason));
+// Rust cannot unwind here, so an exception that has passed through it leaves it as broken as a panic.
+addEventListener("error", ({ error }) => (isPanic(error) || /wasm-function/.test(error?.stack)) && crash());
+addEventListener("unhandledrejection", ({ reason }) => isPanic(reason) && crash());
 
 try {
+  if (!("uPlot" in window)) throw new Error("The script that draws charts did not load.");
   const { default: init } = await import(js);
   await init({ module_or_path: wasm });
   keepForOffline();
@@ -18,8 +20,11 @@ try {
 }
 
 /** @param {unknown} thrown */
-function stopIfPanic(thrown) {
-  if (!(thrown instanceof WebAssembly.RuntimeError)) return;
+function isPanic(thrown) {
+  return thrown instanceof WebAssembly.RuntimeError;
+}
+
+function crash() {
   stop("data-crashed", "Lookout has crashed in this tab", "Other tabs carry on. The browser's console has the cause.");
 }
 

@@ -77,7 +77,8 @@ async function keptOrServed(request) {
  * @param {string} address
  */
 async function servedOrKept(request, address) {
-  const served = fetch(request);
+  // A bare host sends no Cache-Control, and the browser would guess that an old page is fresh.
+  const served = fetch(request, { cache: "no-cache" });
   /** @type {Promise<undefined>} */
   const silence = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
   const reply = await Promise.race([served, silence]).catch(() => undefined);

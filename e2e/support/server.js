@@ -10,6 +10,9 @@ import { RequestLog } from "./request-log.js";
 export const REPOSITORY = resolve(import.meta.dirname, "../..");
 export const DIST = resolve(process.env.LOOKOUT_DIST ?? join(REPOSITORY, "dist"));
 
+/** A Cargo example, as `./dev test` and `./dev bench` build it. */
+export const exampleSite = (name) => join(REPOSITORY, "target/examples", name);
+
 const CONTENT_TYPES = {
   ".css": "text/css",
   ".html": "text/html",

@@ -94,10 +94,10 @@ test("an action's form, its failure, the outbox and the sign-in pass as well", a
 
 test("a value past a threshold has a mark as well as a colour", async (t) => {
   const thresholds = [{ color: "green" }, { value: 80, color: "orange" }, { value: 90, color: "red" }];
-  const panels = ["stat", "gauge", "bargauge", "table"].map((type) => stat(type, { type, thresholds, query: { path: "load" } }));
+  const panels = ["stat", "gauge", "bargauge", "table", "barchart", "timeseries"].map((type) => stat(type, { type, thresholds, query: { path: "load" } }));
   const site = await stage(t, config({ panels }));
   const tab = await site.openTab();
-  const marks = () => tab.page.$$eval(".value, td", (all) => all.map((each) => getComputedStyle(each, "::before").content));
+  const marks = () => tab.page.$$eval(".value, td, .series b", (all) => all.map((each) => getComputedStyle(each, "::before").content));
 
   for (const [value, mark] of [[85, /Warning/], [95, /Critical/], [10, /^none$/]]) {
     site.answer("load", json({ value }));
@@ -145,4 +145,25 @@ test("keys alone switch dashboards, choose a range and inspect a panel, and Esca
   await keyboard.press("Escape");
   await tab.showsCount("dialog", 0);
   assert.match(await focused(tab), /data-do="inspect"/);
+});
+
+test("keys read a panel's description and the values of its chart", async (t) => {
+  const panel = stat("orders", { type: "timeseries", description: "Open ones", query: { select: "$" } });
+  const site = await stage(t, config({ panels: [panel] }));
+  site.answer("orders", json([11, 22, 33].map((value, index) => [1_790_000_000 + 60 * index, value])));
+  const tab = await site.openTab();
+  await tab.shows("[data-chart] canvas");
+  const { keyboard } = tab.page;
+  const tabTo = (element) => until(async () => (await keyboard.press("Tab"), element.test(await focused(tab))));
+
+  await tabTo(/class="about"/);
+  assert.equal(await tab.evaluate(() => getComputedStyle(document.activeElement, "::after").content), '"Open ones"');
+
+  await tabTo(/data-chart/);
+  for (const [key, value] of [["ArrowLeft", "33"], ["ArrowLeft", "22"], ["ArrowLeft", "11"], ["ArrowRight", "22"]]) {
+    await keyboard.press(key);
+    await tab.shows(".tooltip b", value);
+  }
+  await keyboard.press("Tab");
+  await tab.showsCount(".tooltip", 0);
 });

@@ -10,7 +10,8 @@ import { DIST } from "../support/server.js";
 import { stage } from "../support/stage.js";
 import { until } from "../support/until.js";
 
-const WASM = `/${(await readdir(DIST)).find((name) => name.endsWith(".wasm"))}`;
+const FILES = await readdir(DIST);
+const [WASM, LOADER, CHARTS] = [/\.wasm$/, /^boot-/, /^uPlot.*js$/].map((pattern) => `/${FILES.find((name) => pattern.test(name))}`);
 
 /** Real panics, caused by browser APIs that misbehave once. */
 const PANICS = {
@@ -44,8 +45,8 @@ const neverStealing = ({ page }) =>
   });
 
 /** Other tests fail on any panic, and these fail without one. */
-function expectPanic(tab) {
-  assert.match(tab.errors.join(), /panicked at/);
+function expectFault(tab, message = /panicked at/) {
+  assert.match(tab.errors.join(), message);
   tab.errors = [];
   tab.page.removeAllListeners("pageerror").removeAllListeners("console");
 }
@@ -61,7 +62,7 @@ for (const [kind, panic] of Object.entries(PANICS)) {
 
     await leader.shows("[data-crashed]", /crashed/);
     await follower.reports({ role: "leader" });
-    expectPanic(leader);
+    expectFault(leader);
     await leader.click("[data-crashed] button");
     await leader.reports({ role: "follower" });
   });
@@ -78,7 +79,7 @@ test("a kiosk reloads by itself after a panic, once its host answers", async (t)
   await kiosk.shows("[data-crashed]");
   await site.server.requests.next("/", 3);
   await kiosk.shows("[data-crashed]");
-  expectPanic(kiosk);
+  expectFault(kiosk);
   site.server.route("/", undefined);
   await kiosk.reports({ role: "leader", tabId: (id) => id !== tabId });
 });
@@ -94,9 +95,30 @@ test("a page whose wasm cannot be loaded says so, and a kiosk tries again", asyn
   await tab.panel("orders").shows({ state: "fresh" });
 });
 
+test("a page that could draw no chart says so", async (t) => {
+  const site = await stage(t);
+  site.server.route(CHARTS, status(404));
+
+  await (await site.openTab()).shows("[data-boot-error]", /charts/);
+});
+
+test("an exception that passes through the wasm counts as a crash", async (t) => {
+  const tab = await (await stage(t)).openTab();
+  await tab.panel("orders").shows({ state: "fresh" });
+
+  await tab.evaluate(() => {
+    Date.now = () => {
+      throw new Error("No clock");
+    };
+  });
+
+  await tab.shows("[data-crashed]");
+  expectFault(tab, /No clock/);
+});
+
 test("a page whose loader cannot be loaded is not blank", async (t) => {
   const site = await stage(t);
-  site.server.route("/boot.js", status(404));
+  site.server.route(LOADER, status(404));
 
   const tab = await site.openTab();
 

@@ -62,7 +62,7 @@ test("hashed files come precompressed and are kept for ever, and the rest are ch
   assert.match(reply.headers.get("Cache-Control"), /immutable/);
   assert.ok(plain.equals(Buffer.from(await reply.arrayBuffer())));
   assert.ok(plain.equals(brotliDecompressSync(brotli)));
-  for (const name of ["", "dashboard.json", "boot.js", "offline.js"]) {
+  for (const name of ["", "dashboard.json", "clock.js", "offline.js"]) {
     const { headers } = await ask(name);
     assert.equal(headers.get("Cache-Control"), "no-cache", name);
     assert.match(headers.get("Content-Security-Policy"), /^default-src 'self'/, name);

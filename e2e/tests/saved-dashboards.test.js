@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { submitForm } from "../support/actions.js";
 import { withStorageDenied } from "../support/conditions.js";
 import { fixture, fixturePath, shops } from "../support/grafana.js";
 import { database, keepingDownloads, metricsConfig, stageMetrics, type } from "../support/metrics.js";
@@ -48,7 +49,7 @@ test("a dropped export opens, and every tab can open, rename and delete it", asy
   await follower.panel(1).shows({ state: "fresh", value: 1600 });
 
   await leader.click(saved("shops", "delete"));
-  await leader.click('[data-do="confirm"]');
+  await submitForm(leader);
   await follower.shows("[data-not-found]");
   await lists(leader, []);
 });

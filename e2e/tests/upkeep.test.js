@@ -66,6 +66,28 @@ test("a deploy shows at the next load, and then replaces the offline copy", asyn
   assert.equal(await wasmOf(tab), deployed);
 });
 
+test("a deploy shows in a new tab, also if the host lets browsers keep the old page", async (t) => {
+  const site = await stage(t, config(), { headers: { "Cache-Control": "max-age=3600" } });
+  const first = await site.openTab();
+  await untilKept(first);
+  const old = await wasmOf(first);
+
+  site.server.root = await anotherBuild();
+
+  assert.notEqual(await wasmOf(await site.openTab()), old);
+});
+
+test("a page that cannot read its config takes the next build", async (t) => {
+  const site = await stage(t, { ...config(), version: 2 });
+  const kiosk = await site.openTab(KIOSK);
+  await kiosk.shows("[data-config-error]", /deploy a newer/);
+  const old = await wasmOf(kiosk);
+
+  site.server.root = await anotherBuild();
+
+  await untilMatches(() => wasmOf(kiosk), (wasm) => wasm !== old, { timeout: 30_000 });
+});
+
 test("the kept config does not stand in for one that the host refuses", async (t) => {
   const site = await stage(t);
   const tab = await site.openTab();
@@ -104,8 +126,9 @@ test("a kiosk reloads into a new config, and never into a broken one", async (t)
   const [kiosk] = await site.openWindows(1, KIOSK);
   const { tabId } = await kiosk.snapshot();
   const unknownSource = config({ panels: [stat("orders", { query: { source: "nowhere" } })] });
+  const missingExport = { ...config(), dashboards: [{ id: "orders", grafana: "nowhere.json" }] };
 
-  for (const broken of ["{ oops", unknownSource]) {
+  for (const broken of ["{ oops", missingExport, unknownSource]) {
     site.server.configure(broken);
     await letChecksPass(site);
   }

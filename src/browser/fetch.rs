@@ -72,6 +72,15 @@ async fn exchange(
     })
 }
 
+/// Whether the page's own host has this file.
+pub(super) async fn head(url: &str, signal: Option<&AbortSignal>) -> bool {
+    probe(url, signal).send().await.is_ok_and(|reply| reply.ok())
+}
+
+fn probe(url: &str, signal: Option<&AbortSignal>) -> http::Request {
+    http::Request::new(url).method(Method::HEAD).cache(RequestCache::NoStore).abort_signal(signal)
+}
+
 fn method(method: source::Method) -> Method {
     match method {
         source::Method::Get => Method::GET,
@@ -115,10 +124,9 @@ async fn diagnose(url: &str, signal: Option<&AbortSignal>) -> Failure {
     let (page, target) = (window().location(), Url::new(url).ok());
     let foreign =
         target.filter(|target| page.origin().is_ok_and(|origin| origin != target.origin()));
-    let probe = http::Request::new(url).method(Method::HEAD).mode(RequestMode::NoCors);
     match foreign {
         _ if !window().navigator().on_line() => Failure::Offline,
-        Some(_) if probe.cache(RequestCache::NoStore).abort_signal(signal).send().await.is_ok() => {
+        Some(_) if probe(url, signal).mode(RequestMode::NoCors).send().await.is_ok() => {
             Failure::Cors
         }
         Some(target)

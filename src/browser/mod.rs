@@ -1,19 +1,25 @@
 //! Carries out `coord`'s effects with the browser's APIs.
 
+mod address;
 mod alarm;
 mod channel;
 mod database;
+mod deployed_file;
 mod deployment;
 mod driver;
 mod fetch;
 mod lifecycle;
 mod locks;
 pub mod notification;
+pub mod preference;
 
-pub use deployment::{DeployedFile, Deployment, base_path, resolve_url};
+pub use address::{base_path, resolve_url};
+pub use deployed_file::DeployedFile;
+pub use deployment::Deployment;
 pub use driver::{Driver, Options, Subscription};
 
 use wasm_bindgen::{JsCast, JsValue};
+use web_sys::Performance;
 
 use crate::{coord::Now, model::Millis};
 
@@ -22,8 +28,11 @@ pub fn wall_clock() -> Millis {
 }
 
 pub fn now() -> Now {
-    let monotonic =
-        gloo::utils::window().performance().map_or(0.0, |performance| performance.now());
+    thread_local! {
+        /// Looking it up costs more than reading it, and every input reads it.
+        static PERFORMANCE: Option<Performance> = gloo::utils::window().performance();
+    }
+    let monotonic = PERFORMANCE.with(|clock| clock.as_ref().map_or(0.0, Performance::now));
     Now { wall: wall_clock(), monotonic: monotonic as Millis }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::{Value as Json, json};
 
 use super::parse_dashboard;
-use crate::model::{Dashboard, PanelKind, Params, Source, SourceKind, climbs};
+use crate::model::{Dashboard, PanelKind, Params, Source, SourceKind, Takes, climbs};
 
 pub struct Exploration {
     pub source: Source,
@@ -21,7 +21,7 @@ impl Exploration {
     pub const PARAMETERS: [&str; 5] = ["source", "type", "expr", "path", "select"];
 
     pub fn suits(source: &Source) -> bool {
-        matches!(source.kind, SourceKind::Json | SourceKind::Prometheus)
+        source.kind != SourceKind::Tabs && source.kind.takes() != Takes::Filter
     }
 
     /// Nothing, if no source can be explored.
@@ -32,7 +32,7 @@ impl Exploration {
         let source = find(&|source| params.get("source") == Some(&source.id))
             .or(find(&|source| source.kind == SourceKind::Prometheus))
             .or(find(&|_| true))?;
-        let is_json = source.kind == SourceKind::Json;
+        let is_json = source.kind.takes() == Takes::Path;
         let kind = params.get("type").and_then(|word| word.to_owned().try_into().ok());
         let kind = kind.unwrap_or(if is_json { PanelKind::Table } else { PanelKind::TimeSeries });
 

@@ -79,6 +79,11 @@ pub struct Link {
 }
 
 impl Dashboard {
+    /// The file that it is to be read from.
+    pub fn export(&self) -> Option<&Export> {
+        if let Origin::Unread(export) = &self.origin { Some(export) } else { None }
+    }
+
     pub fn panels(&self) -> impl Iterator<Item = &Rc<Panel>> {
         self.rows.iter().flat_map(|row| &row.panels)
     }

@@ -180,7 +180,8 @@ impl Content {
         self.kind.has_time_axis() || self.sparkline || self.reducer != Reducer::Last
     }
 
-    pub fn asks_prometheus(&self) -> bool {
+    /// Whether it asks for the dashboard's time range, as an expression does and a path does not.
+    pub fn follows_range(&self) -> bool {
         self.targets.iter().any(|target| matches!(target.subject, Subject::Expression(_)))
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use gloo::timers::future::TimeoutFuture;
+use gloo::{timers::future::TimeoutFuture, utils::window};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -12,19 +12,24 @@ use super::{
     pages::Pages,
     same::Same,
     theme::ThemeProvider,
+    upkeep::Wakefulness,
 };
-use crate::{browser::Deployment, config::Problem};
+use crate::{
+    browser::{DeployedFile, Deployment},
+    config::Problem,
+};
 
-const RETRY_EVERY: u32 = 10_000;
-
-/// Nobody stands by a wall screen to press the button.
 async fn load_until_usable(loaded: UseStateSetter<Option<Result<Rc<Deployment>, Problem>>>) {
     loop {
         match Deployment::load().await {
             Ok(deployment) => return loaded.set(Some(Ok(deployment.into()))),
             Err(problem) => loaded.set(Some(Err(problem))),
         }
-        TimeoutFuture::new(RETRY_EVERY).await;
+        TimeoutFuture::new(DeployedFile::RETRY_EVERY).await;
+        // The config may be one that only a newer build can read.
+        if Deployment::has_another_build().await {
+            _ = window().location().reload();
+        }
     }
 }
 
@@ -53,7 +58,9 @@ pub fn App() -> Html {
                 <button class="button" onclick={reload}>{ "Try again now" }</button>
             </main>
         },
-        None => html! {},
+        None => {
+            html! { <p class="splash starting" role="status">{ "Lookout is waiting for its config." }</p> }
+        }
     };
-    html! { <ThemeProvider>{ page }</ThemeProvider> }
+    html! { <ThemeProvider><Wakefulness />{ page }</ThemeProvider> }
 }

@@ -4,14 +4,24 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{hooks::use_tab, icon::Icon, route::Route, theme::ThemeSwitch, use_leadership};
+use super::{
+    actions::{Account, OutboxButton},
+    alerts::{Bell, alertmanagers},
+    hooks::use_tab,
+    icon::Icon,
+    route::Route,
+    theme::ThemeSwitch,
+    use_leadership,
+};
 use crate::{
     coord::{Leadership, Mode, Role},
-    model::{Dashboard, Site, SourceKind},
+    model::{Dashboard, Site},
 };
 
 pub fn header(site: &Site, dashboards: &[Rc<Dashboard>], current: &Route) -> Html {
-    let has_alerts = site.sources.iter().any(|source| source.kind == SourceKind::Alertmanager);
+    let has_alerts = !alertmanagers(site).is_empty();
+    let can_act =
+        has_alerts || site.dashboards.iter().any(|dashboard| !dashboard.actions.is_empty());
     let pages = [(Route::Dashboards, "Dashboards"), (Route::Explore, "Explore")].into_iter();
     let pages =
         pages.chain(has_alerts.then_some((Route::Alerts, "Alerts"))).chain([(Route::Tabs, "Tabs")]);
@@ -25,7 +35,7 @@ pub fn header(site: &Site, dashboards: &[Rc<Dashboard>], current: &Route) -> Htm
         <header class="bar">
             <a class="brand" href={Route::Home.href()}>{ Icon::Pulse.html() }<span>{ &site.title }</span></a>
             <nav aria-label="Pages">{ for links.map(link) }<span class="divider" />{ for pages.map(link) }</nav>
-            { super::actions::status(site) }
+            <div class="status"><Account /><OutboxButton {can_act} /><Bell /></div>
             <Standing />
             <ThemeSwitch />
         </header>

@@ -102,8 +102,13 @@ pub fn use_query(want: Want) -> QueryState {
 /// [`use_query`] for any number of queries.
 #[hook]
 pub fn use_queries(wants: Vec<Want>) -> Vec<QueryState> {
+    let read = results_of(&wants);
+    use_tab(wants, read)
+}
+
+pub(super) fn results_of(wants: &[Want]) -> impl Fn(&Tab) -> Vec<QueryState> + use<> {
     let keys: Vec<_> = wants.iter().map(|want| (want.query.key(), want.cadence)).collect();
-    use_tab(wants, move |tab| keys.iter().map(|(key, cadence)| tab.query(key, *cadence)).collect())
+    move |tab| keys.iter().map(|(key, cadence)| tab.query(key, *cadence)).collect()
 }
 
 /// Marks stale, in every tab, the queries whose keys start with one of the given prefixes: a

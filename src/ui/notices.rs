@@ -2,43 +2,36 @@
 
 use yew::prelude::*;
 
-use super::{icon::Icon, use_leadership};
+use super::{controls::Banner, use_leadership};
 use crate::config::{Problem, Severity};
 
 pub fn reload(_: MouseEvent) {
     _ = gloo::utils::window().location().reload();
 }
 
+pub fn offer_reload(mark: &'static str, reason: &str) -> Html {
+    let button = html! { <button class="button primary" onclick={reload}>{ "Reload" }</button> };
+    Banner::Info.show((mark, ""), html! { <><p>{ reason }</p>{ button }</> })
+}
+
 #[component]
 pub fn Notices() -> Html {
+    let reason = "Another version of this dashboard has been deployed. This tab stays live until you reload it.";
     let is_outdated = use_leadership().outdated;
-    html! {
-        if is_outdated {
-            <div class="notice" data-outdated="" role="status">
-                { Icon::Info.html() }
-                <p>{ "Another version of this dashboard has been deployed. This tab stays live until you reload it." }</p>
-                <button class="button primary" onclick={reload}>{ "Reload" }</button>
-            </div>
-        }
-    }
+    html! { if is_outdated { { offer_reload("data-outdated", reason) } } }
 }
 
 pub fn config_problems(problems: &[Problem]) -> Html {
-    let list = |severity| -> Option<Html> {
-        let problems: Vec<_> =
-            problems.iter().filter(|problem| problem.severity == severity).collect();
-        let items = problems.iter().map(|problem| html! { <li>{ problem.to_string() }</li> });
-        (!problems.is_empty())
-            .then(|| html! { <>{ Icon::Warning.html() }<ul>{ for items }</ul></> })
+    let list = |severity, banner: Banner, mark| {
+        let problems = problems.iter().filter(|problem| problem.severity == severity);
+        let items: Vec<_> =
+            problems.map(|problem| html! { <li>{ problem.to_string() }</li> }).collect();
+        (!items.is_empty()).then(|| banner.show((mark, ""), html! { <ul>{ for items }</ul> }))
     };
     html! {
         <>
-            if let Some(errors) = list(Severity::Error) {
-                <div class="notice error" data-config-error="" role="alert">{ errors }</div>
-            }
-            if let Some(warnings) = list(Severity::Warning) {
-                <div class="notice warning" data-config-warning="">{ warnings }</div>
-            }
+            { list(Severity::Error, Banner::Error, "data-config-error") }
+            { list(Severity::Warning, Banner::Warning, "data-config-warning") }
         </>
     }
 }

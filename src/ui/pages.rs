@@ -1,7 +1,6 @@
 //! Shows the page that the address names.
 
 use yew::prelude::*;
-use yew_hooks::use_title;
 
 use super::{
     actions, alerts,
@@ -49,8 +48,8 @@ pub fn Pages(PagesProps { deployment }: &PagesProps) -> Html {
         Route::Tabs => ("Tabs", html! { <TabsPage /> }),
         Route::Home | Route::Unknown => not_found("There is no page at this address.".into()),
     };
-    let title = alerts::use_counted_title(site, format!("{title} · {}", site.title));
-    use_title(title);
+    let firing = alerts::use_firing(site);
+    alerts::use_badged_title(firing, format!("{title} · {}", site.title));
 
     let is_kiosk = address.params.is_kiosk();
     html! {
@@ -58,7 +57,7 @@ pub fn Pages(PagesProps { deployment }: &PagesProps) -> Html {
             if !is_kiosk { { header(site, &dashboards, &route) } }
             <main data-kiosk={is_kiosk.then_some("")}>
                 <Notices />
-                <Upkeep {is_kiosk} />
+                <Upkeep deployment={deployment.clone()} {is_kiosk} />
                 <actions::SignInNotices />
                 { config_problems(&deployment.config.problems) }
                 <saved::Intake library={library.clone()} route={route.clone()} />

@@ -92,7 +92,9 @@ pub fn Shortcuts(ShortcutsProps { dashboards }: &ShortcutsProps) -> Html {
 
     let dialog = open.map(|open| match open {
         Open::Keys => {
-            let keys = KEYS.map(|(key, meaning, _)| html! { <tr><td><kbd>{ key }</kbd></td><td>{ meaning }</td></tr> });
+            let in_chart = ("← →", "Read the values of the chart in focus; with Shift, one by one");
+            let keys = KEYS.map(|(key, meaning, _)| (key, meaning)).into_iter().chain([in_chart]);
+            let keys = keys.map(|(key, meaning)| html! { <tr><td><kbd>{ key }</kbd></td><td>{ meaning }</td></tr> });
             html! { <Dialog title="Keyboard shortcuts" {on_close}><table>{ for keys }</table></Dialog> }
         }
         Open::Switcher => {

@@ -44,6 +44,17 @@ pub fn use_minute() -> Millis {
     rendered
 }
 
+/// Calls `tick` each second in which the tab is visible.
+#[hook]
+pub fn use_visible_seconds<F: Fn() + 'static>(is_running: bool, tick: F) {
+    let tick_if_visible = move || {
+        if !document().hidden() {
+            tick()
+        }
+    };
+    use_interval(tick_if_visible, if is_running { 1_000 } else { 0 });
+}
+
 #[derive(Properties, PartialEq)]
 pub struct AgeProps {
     /// By the wall clock.
@@ -54,13 +65,6 @@ pub struct AgeProps {
 #[component]
 pub fn Age(props: &AgeProps) -> Html {
     let render = use_force_update();
-    use_interval(
-        move || {
-            if !document().hidden() {
-                render.force_update()
-            }
-        },
-        1_000,
-    );
+    use_visible_seconds(true, move || render.force_update());
     html! { Duration(wall_clock().saturating_sub(props.since)).roughly() }
 }

@@ -1,9 +1,6 @@
-import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { untilCached } from "../../support/database.js";
 import { endless } from "../../support/replies.js";
-import { REPOSITORY } from "../../support/server.js";
+import { exampleSite } from "../../support/server.js";
 import { until } from "../../support/until.js";
 import { lookout } from "../contenders.js";
 import { percentile } from "../figures.js";
@@ -11,10 +8,9 @@ import { liveSample } from "../sample.js";
 import { onStage, PATHS, showsData } from "../stage.js";
 
 const [WARMING_LOADS, TIMED_LOADS] = [3, 11];
-const WASM = "wasm32-unknown-unknown";
 
 export function warm() {
-  const emptyYew = { install: (server) => ((server.root = buildEmptyYew()), server.url) };
+  const emptyYew = { install: (server) => ((server.root = exampleSite("empty-yew")), server.url) };
   const row = (title, app, queries) => ({
     title,
     target: "2 times or less",
@@ -32,19 +28,6 @@ export function warm() {
     columns: [{ name: "Lookout", isOurs: true }, { name: "An empty Yew app" }],
     rows: [row("Two stats", lookout, PATHS), row("The sample dashboard", liveSample, ["/sample/*"])],
   };
-}
-
-function buildEmptyYew() {
-  const run = (program, ...args) => execFileSync(program, args, { cwd: REPOSITORY, stdio: ["ignore", 2, 2] });
-  const root = join(REPOSITORY, "target/empty-yew");
-  run("cargo", "build", "--quiet", "--release", "--target", WASM, "--example", "empty-yew");
-  run("wasm-bindgen", "--target", "web", "--out-dir", root, `target/${WASM}/release/examples/empty-yew.wasm`);
-  writeFileSync(
-    join(root, "index.html"),
-    '<!doctype html><link rel="preload" href="empty-yew_bg.wasm" as="fetch" crossorigin><body>' +
-      '<script type="module">import init from "./empty-yew.js"; init();</script>',
-  );
-  return root;
 }
 
 async function timeLoads({ browser, server, url }, queries) {

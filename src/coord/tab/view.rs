@@ -143,12 +143,13 @@ impl OutboxState {
         items.filter(|(item, _)| !item.is_sequel)
     }
 
+    pub fn needs_decision((item, hindrance): &(&Item, Option<Hindrance>)) -> bool {
+        item.needs_user() || *hindrance == Some(Hindrance::OtherUser)
+    }
+
     /// How many will be sent without more ado, and how many wait for a person to decide.
     pub fn counts(&self) -> (usize, usize) {
-        let stuck = self.items().filter(|(item, hindrance)| {
-            item.needs_user() || *hindrance == Some(Hindrance::OtherUser)
-        });
-        let stuck = stuck.count();
+        let stuck = self.items().filter(Self::needs_decision).count();
         (self.items().count() - stuck, stuck)
     }
 }

@@ -13,8 +13,10 @@ use yew::prelude::*;
 use super::{controls::Submission, same::Same, service::Service};
 use crate::{
     coord::Draft,
-    model::{Dashboard, Scope, Site, SourceKind},
+    model::{Dashboard, Scope},
 };
+pub use account::Account;
+pub use outbox::OutboxButton;
 pub use sign_in::SignInNotices;
 pub use toasts::Toasts;
 
@@ -24,19 +26,6 @@ pub fn buttons(dashboard: &Dashboard, scope: &Rc<Scope>) -> Html {
         html! { <button::ActionButton action={Same::from(action)} scope={Same::from(scope)} /> }
     });
     buttons.collect()
-}
-
-/// In the bar.
-pub fn status(site: &Site) -> Html {
-    let can_act = site.sources.iter().any(|source| source.kind == SourceKind::Alertmanager)
-        || site.dashboards.iter().any(|dashboard| !dashboard.actions.is_empty());
-    html! {
-        <div class="status">
-            <account::Account />
-            <outbox::OutboxButton {can_act} />
-            <super::alerts::Bell />
-        </div>
-    }
 }
 
 /// Closes the form once what it asks for is stored.

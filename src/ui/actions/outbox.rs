@@ -4,14 +4,14 @@ use yew::prelude::*;
 
 use crate::{
     browser::wall_clock,
-    coord::{Hindrance, Input, Item, OutboxCommand, Receipt, State},
+    coord::{Hindrance, Input, Item, OutboxCommand, OutboxState, Receipt, State},
     model::Duration,
     source::{Errand, alertmanager::SilenceChange},
     ui::{
-        controls::{Dialog, download},
+        controls::{Banner, Dialog, download},
         hooks::{use_outbox, use_service, use_tab},
         icon::Icon,
-        notices::reload,
+        notices::offer_reload,
         time::{Age, clock_time},
     },
 };
@@ -54,9 +54,7 @@ fn Queue() -> Html {
     let (outbox, service) = (use_outbox(), use_service());
     let command = Callback::from(move |command| service.send(Input::Outbox(command)));
     // What waits for a person comes first, so that a long queue cannot hide it.
-    let (mut items, rest): (Vec<_>, Vec<_>) = outbox.items().partition(|(item, hindrance)| {
-        item.needs_user() || *hindrance == Some(Hindrance::OtherUser)
-    });
+    let (mut items, rest): (Vec<_>, Vec<_>) = outbox.items().partition(OutboxState::needs_decision);
     items.extend(rest);
     let unlisted = items.len().saturating_sub(MAX_LISTED);
     let rows =
@@ -64,20 +62,11 @@ fn Queue() -> Html {
     html! {
         <>
             if outbox.is_newer {
-                <div class="notice">
-                    { Icon::Info.html() }<p>{ "A newer version keeps the outbox. Reload this tab to see it." }</p>
-                    <button class="button primary" onclick={reload}>{ "Reload" }</button>
-                </div>
+                { offer_reload("data-outbox-newer", "A newer version keeps the outbox. Reload this tab to see it.") }
             } else if items.is_empty() {
                 <p class="muted">{ "Nothing is waiting. Actions from every tab stay here until a server has taken them." }</p>
             }
-            if let Some(text) = outbox.queue.unreadable.clone() {
-                <div class="notice error" data-outbox-unreadable="">
-                    { Icon::Warning.html() }<p>{ "An earlier outbox cannot be read. Its actions may not have been sent." }</p>
-                    <button class="button" onclick={move |_| _ = download("outbox.txt", &text)}>{ "Download" }</button>
-                    <button class="button" onclick={command.reform(|_| OutboxCommand::DiscardUnreadable)}>{ "Discard" }</button>
-                </div>
-            }
+            { outbox.queue.unreadable.clone().map(|text| unreadable(text, &command)) }
             <ul class="entries">{ for rows }</ul>
             if unlisted > 0 { <p class="muted">{ format!("And {unlisted} more.") }</p> }
             if !outbox.queue.sent.is_empty() {
@@ -86,6 +75,17 @@ fn Queue() -> Html {
             }
         </>
     }
+}
+
+fn unreadable(text: String, command: &Callback<OutboxCommand>) -> Html {
+    let body = html! {
+        <>
+            <p>{ "An earlier outbox cannot be read. Its actions may not have been sent." }</p>
+            <button class="button" onclick={move |_| _ = download("outbox.txt", &text)}>{ "Download" }</button>
+            <button class="button" onclick={command.reform(|_| OutboxCommand::DiscardUnreadable)}>{ "Discard" }</button>
+        </>
+    };
+    Banner::Error.show(("data-outbox-unreadable", ""), body)
 }
 
 fn row(item: &Item, hindrance: Option<Hindrance>, command: &Callback<OutboxCommand>) -> Html {

@@ -7,7 +7,7 @@ use crate::{
     model::Scheme,
     source::Secret,
     ui::{
-        controls::{Form, Submission, field, link},
+        controls::{Banner, Form, Submission, field, link},
         hooks::{use_service, use_tab},
         icon::Icon,
     },
@@ -49,12 +49,10 @@ fn Notice(NoticeProps { needed }: &NoticeProps) -> Html {
         html! { <p>{ link(url, html! { <>{ Icon::Link.html() }{ "Open the sign-in page" }</> }) }</p> }
     });
     let (was_open, close) = (*is_open, is_open.setter());
+    let button = html! { <button class="button primary" onclick={move |_| is_open.set(true)}>{ "Sign in" }</button> };
     html! {
         <>
-            <div class="notice warning" data-sign-in={source.clone()} role="alert">
-                { Icon::User.html() }<p>{ text }</p>
-                <button class="button primary" onclick={move |_| is_open.set(true)}>{ "Sign in" }</button>
-            </div>
+            { Banner::Warning.show(("data-sign-in", source), html! { <><p>{ text }</p>{ button }</> }) }
             if was_open {
                 <Form title={format!("Sign in to {source}")} verb={if scheme == Scheme::Cookie { "Continue" } else { "Sign in" }} {on_submit} on_close={move |()| close.set(false)}>
                     if scheme == Scheme::Cookie {

@@ -4,13 +4,12 @@ use std::rc::Rc;
 
 use gloo::utils::document;
 use yew::prelude::*;
-use yew_hooks::use_interval;
 
 use crate::{
     browser::notification,
     coord::{News, Notice},
     model::keyword,
-    ui::{hooks::use_service, icon::Icon},
+    ui::{hooks::use_service, icon::Icon, time::use_visible_seconds},
 };
 
 const MAX_TOASTS: usize = 4;
@@ -89,14 +88,7 @@ pub fn Toasts() -> Html {
     });
     let clock = stack.dispatcher();
     let is_timed = stack.0.iter().any(|toast| toast.seconds_left.is_some());
-    use_interval(
-        move || {
-            if !document().hidden() {
-                clock.dispatch(Change::SecondPassed)
-            }
-        },
-        if is_timed { 1_000 } else { 0 },
-    );
+    use_visible_seconds(is_timed, move || clock.dispatch(Change::SecondPassed));
     let toasts = stack.0.iter().enumerate().map(|(place, Toast { kind, notice, .. })| {
         let stack = stack.dispatcher();
         let (icon, tone) = match kind {

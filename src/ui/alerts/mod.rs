@@ -3,6 +3,7 @@
 mod badge;
 mod bell;
 pub mod feed;
+mod firing;
 pub mod list;
 mod page;
 mod silence_form;
@@ -14,8 +15,9 @@ use yew::prelude::*;
 
 use super::route::Address;
 use crate::model::{Site, Source, SourceKind};
-pub use badge::use_counted_title;
+pub use badge::use_badged_title;
 pub use bell::Bell;
+pub use firing::use_firing;
 pub use silence_form::use_silence_form;
 pub use thresholds::Thresholds;
 
@@ -23,6 +25,6 @@ pub fn page(site: &Site, address: &Address) -> Html {
     html! { <page::AlertsPage sources={alertmanagers(site)} params={address.params.clone()} /> }
 }
 
-fn alertmanagers(site: &Site) -> Vec<Source> {
+pub fn alertmanagers(site: &Site) -> Vec<Source> {
     site.sources.iter().filter(|source| source.kind == SourceKind::Alertmanager).cloned().collect()
 }

@@ -13,7 +13,13 @@ use crate::{
     coord::QueryState,
     model::{Params, Source, group_by, sort_by},
     source::alertmanager::{ALERTS, Alert, Filter, NOT_ALERTMANAGER},
-    ui::{controls::value_of, hooks::use_queries, icon::Icon, route, time::Age},
+    ui::{
+        controls::{Banner, value_of},
+        hooks::use_queries,
+        icon::Icon,
+        route,
+        time::Age,
+    },
 };
 
 const DEFAULT_GROUP: &str = "alertname";
@@ -90,7 +96,7 @@ pub fn AlertsPage(AlertsProps { sources, params }: &AlertsProps) -> Html {
                 </label>
             </div>
             if let Err(cause) = &filter {
-                <div class="notice error" data-filter-error="">{ Icon::Warning.html() }<p>{ cause }</p></div>
+                { Banner::Error.say("data-filter-error", cause) }
             }
             <>{ for troubles.iter().cloned() }</>
             <>{ for groups }</>
@@ -137,13 +143,11 @@ fn trouble((source, result): (&Source, &QueryState)) -> Option<Html> {
         _ if result.stale && is_old => "No reply has come lately.".into(),
         _ => return None,
     };
-    Some(html! {
-        <div class="notice warning" data-source-failure={source.id.clone()} role="status">
-            { Icon::Warning.html() }
-            <p>
-                <b>{ &source.id }</b>{ format!(": {cause} ") }
-                if let Some(since) = result.fetched_at { { "Its alerts are from " }<Age {since} />{ " ago." } }
-            </p>
-        </div>
-    })
+    let body = html! {
+        <p>
+            <b>{ &source.id }</b>{ format!(": {cause} ") }
+            if let Some(since) = result.fetched_at { { "Its alerts are from " }<Age {since} />{ " ago." } }
+        </p>
+    };
+    Some(Banner::Warning.show(("data-source-failure", &source.id), body))
 }

@@ -1,6 +1,5 @@
 //! The form that makes a silence from an alert, with a preview of what it would match.
 
-use gloo::utils::window;
 use yew::prelude::*;
 
 use super::{
@@ -8,7 +7,7 @@ use super::{
     list::tag,
 };
 use crate::{
-    browser::wall_clock,
+    browser::{preference, wall_clock},
     coord::{Draft, Tab},
     model::{Action, Duration, Labels, Millis, Source},
     source::{
@@ -114,9 +113,7 @@ fn creation(source: &Source, form: &Submission) -> Result<Draft, String> {
     let (matchers, length) = (filter(&form.get("matchers"))?.matchers(), length(form)?);
     let author = required("author", "A silence needs your name.")?;
     let comment = required("comment", "A silence needs a reason.")?;
-    if let Ok(Some(storage)) = window().local_storage() {
-        _ = storage.set_item(AUTHOR_KEY, &author);
-    }
+    preference::set(AUTHOR_KEY, &author);
     let title = format!("Silence {}", subject(&matchers));
     let ends_at = wall_clock() + length;
     Ok(draft(source, title, SilenceChange::Create { matchers, ends_at, author, comment }))
@@ -125,8 +122,9 @@ fn creation(source: &Source, form: &Submission) -> Result<Draft, String> {
 /// The signed-in user, or else whoever made the last silence in this browser.
 fn author(tab: &Tab, source: &Source) -> String {
     let user = tab.sign_ins().into_iter().find(|sign_in| sign_in.source == source.id);
-    let last = || window().local_storage().ok()??.get_item(AUTHOR_KEY).ok()?;
-    user.and_then(|sign_in| sign_in.user).or_else(last).unwrap_or_default()
+    user.and_then(|sign_in| sign_in.user)
+        .or_else(|| preference::get(AUTHOR_KEY))
+        .unwrap_or_default()
 }
 
 /// What the form's `duration` holds.

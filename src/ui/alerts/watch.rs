@@ -8,7 +8,10 @@ use crate::{
     browser::Subscription,
     coord::{Input, Observation, QueryState, Tab, Want},
     model::Millis,
-    ui::{hooks::use_service, service::Service},
+    ui::{
+        hooks::{results_of, use_service},
+        service::Service,
+    },
 };
 
 /// Other tabs may have reported something else meanwhile.
@@ -20,10 +23,9 @@ pub fn watch(
     wants: Vec<Want>,
     changed: impl Fn(&[QueryState]) + 'static,
 ) -> Subscription {
-    let keys: Vec<_> = wants.iter().map(|want| (want.query.key(), want.cadence)).collect();
-    let seen = RefCell::new(None);
+    let (read, seen) = (results_of(&wants), RefCell::new(None));
     let notify = move |tab: &Tab| {
-        let results: Vec<_> = keys.iter().map(|(key, cadence)| tab.query(key, *cadence)).collect();
+        let results = read(tab);
         if seen.borrow().as_ref() != Some(&results) {
             changed(&results);
             seen.replace(Some(results));

@@ -71,7 +71,7 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
         plan(placed, viewing.zone)
     });
     // A JSON panel gathers its history wherever it is.
-    let is_lazy = panel.content.as_ref().is_ok_and(|content| content.asks_prometheus());
+    let is_lazy = panel.content.as_ref().is_ok_and(|content| content.follows_range());
     let nearness = use_nearness(&node, is_lazy);
     let (results, is_held) = use_results(planned.as_ref().as_ref().ok(), nearness, viewing);
 
@@ -140,7 +140,7 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
             <header>
                 if !title.is_empty() { <h3 title={title.clone()}>{ &title }</h3> }
                 if let Some(description) = panel.description.as_ref().map(|text| scope.text(text)) {
-                    <span class="about" role="img" title={description.clone()} aria-label={description}>{ Icon::Info.html() }</span>
+                    <span class="about" role="img" tabindex="0" aria-label={description}>{ Icon::Info.html() }</span>
                 }
                 { links(&panel.links, scope) }
                 if let Some(time) = known.and_then(|plan| plan.own_time.as_ref()) { <span data-own-time="">{ time }</span> }

@@ -14,6 +14,8 @@ use uplot::{Event, Instance};
 
 /// A drag over less time than this is taken for a slip of the hand.
 const MIN_ZOOM: f64 = 1_000.0;
+/// The arrow keys cross a chart in about this many presses.
+const KEY_STOPS: usize = 50;
 
 /// Lines or lanes, on the times of the figure's plot.
 #[derive(Default)]
@@ -93,6 +95,22 @@ pub fn Chart(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
             move || drop(instance.take())
         }
     });
+    let onkeydown = {
+        let (instance, stride) = (instance.clone(), figure.plot.times.len().div_ceil(KEY_STOPS));
+        move |event: KeyboardEvent| {
+            let samples = if event.shift_key() { 1 } else { stride as isize };
+            let samples = match event.key().as_str() {
+                "ArrowLeft" if !event.alt_key() && !event.meta_key() => -samples,
+                "ArrowRight" if !event.alt_key() && !event.meta_key() => samples,
+                _ => return,
+            };
+            instance.borrow().iter().for_each(|instance| instance.move_cursor(samples));
+        }
+    };
+    let onblur = {
+        let instance = instance.clone();
+        move |_| instance.borrow().iter().for_each(Instance::hide_cursor)
+    };
     use_effect_with((setup, picture.clone(), *zoom), move |(_, picture, zoom)| {
         instance.borrow().iter().for_each(|instance| instance.draw(picture, zoom.or(picture.span)))
     });
@@ -100,7 +118,7 @@ pub fn Chart(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
     let is_zoomed = zoom.is_some();
     html! {
         <div class="plot">
-            <div ref={host} role="img" aria-label="A chart of the series in the legend" data-chart=""
+            <div ref={host} role="img" aria-label="A chart of the series in the legend" data-chart="" tabindex="0" {onkeydown} {onblur}
                 data-points={counts.0.to_string()} data-gaps={counts.1.to_string()} />
             if let Some(Cursor { point, left, is_right }) = *cursor {
                 <div class="tooltip" data-flipped={is_right.then_some("")} ~style={format!("--left: {}px", left as i32)}>

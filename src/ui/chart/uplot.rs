@@ -40,6 +40,10 @@ extern "C" {
     fn set_select(this: &UPlot, area: &JsValue, tells: bool);
     #[wasm_bindgen(method, js_name = posToVal)]
     fn value_at(this: &UPlot, pixel: f64, scale: &str) -> f64;
+    #[wasm_bindgen(method, js_name = valToPos)]
+    fn pixel_of(this: &UPlot, value: f64, scale: &str) -> f64;
+    #[wasm_bindgen(method, js_name = setCursor)]
+    fn set_cursor(this: &UPlot, place: &JsValue);
     #[wasm_bindgen(method)]
     fn destroy(this: &UPlot);
     /// The element over the plotting area.
@@ -226,6 +230,25 @@ impl Instance {
         self.chart
             .set_data(&[numbers(&plot.times)].into_iter().chain(lines).chain(levels).collect());
     }
+
+    /// Moves the cursor by so many samples, or from nowhere to the last.
+    pub fn move_cursor(&self, samples: isize) {
+        let Some((picture, _)) = self.drawn.borrow().clone() else { return };
+        let times = &picture.figure.plot.times;
+        let moved =
+            self.chart.cursor().idx().map(|at| (at as usize).saturating_add_signed(samples));
+        if let Some(time) = moved.and_then(|at| times.get(at)).or(times.last()) {
+            self.put_cursor(self.chart.pixel_of(*time, "x").max(0.0));
+        }
+    }
+
+    pub fn hide_cursor(&self) {
+        self.put_cursor(-10.0);
+    }
+
+    fn put_cursor(&self, left: f64) {
+        self.chart.set_cursor(&Options::parse(&format!(r#"{{"left":{left},"top":1}}"#)).0);
+    }
 }
 
 impl Drop for Instance {
@@ -315,11 +338,11 @@ fn lone_points(plot: &Plot, line: usize) -> JsValue {
     if lone.length() == 0 { JsValue::NULL } else { lone.into() }
 }
 
-/// Other charts follow the crosshair, but only the one under the pointer has a tooltip.
+/// Other charts follow the crosshair, but only the one under the pointer or focus has a tooltip.
 fn cursor(chart: &UPlot, picture: &Picture) -> Option<Cursor> {
     let (over, cursor) = (chart.over(), chart.cursor());
     let time = *picture.figure.plot.times.get(cursor.idx()? as usize)?;
-    over.matches(":hover").ok()?.then(|| Cursor {
+    over.matches(":hover, [data-chart]:focus-visible *").ok()?.then(|| Cursor {
         point: Pointed { time, lane: chart.value_at(cursor.top(), "y0").round() as usize },
         left: cursor.left() + f64::from(over.offset_left()),
         is_right: cursor.left() * 2.0 > f64::from(over.client_width()),

@@ -17,9 +17,10 @@ pub struct DialogProps {
 pub fn Dialog(DialogProps { title, on_close, children }: &DialogProps) -> Html {
     let node = use_node_ref();
     use_effect_with(node.clone(), |node| {
-        _ = node.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal())
+        let dialog = node.cast::<HtmlDialogElement>().inspect(|dialog| _ = dialog.show_modal());
+        // Closing the element, and not just removing it, returns the focus to where it was.
+        move || dialog.iter().for_each(HtmlDialogElement::close)
     });
-    // Closing the element, and not just removing it, returns the focus to where it was.
     let dialog = node.clone();
     let close = Callback::from(move |_| {
         _ = dialog.cast::<HtmlDialogElement>().map(|dialog| dialog.close())

@@ -1,5 +1,6 @@
 //! Controls that several pages use.
 
+mod banner;
 mod clipboard;
 mod dialog;
 mod download;
@@ -11,6 +12,7 @@ mod text_field;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
+pub use banner::Banner;
 pub use clipboard::copy_selection;
 pub use dialog::Dialog;
 pub use download::download;

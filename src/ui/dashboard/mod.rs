@@ -15,7 +15,7 @@ use super::{
     actions,
     alerts::Thresholds,
     card::{Pause, Viewing},
-    controls::links,
+    controls::{Banner, links},
     hooks::use_tab,
     icon::Icon,
     route::{self, use_address},
@@ -82,7 +82,7 @@ pub fn DashboardPage(DashboardProps { dashboard, tools, children }: &DashboardPr
     };
     let zoom_out =
         move |_| route::change(&|params| params.with_range(&view.window.zoomed_out(wall_clock())));
-    let has_range = dashboard.contents().any(|content| content.asks_prometheus());
+    let has_range = dashboard.contents().any(|content| content.follows_range());
     let pickers = variable_picker::all(dashboard, &resolved);
 
     html! {
@@ -117,7 +117,7 @@ pub fn DashboardPage(DashboardProps { dashboard, tools, children }: &DashboardPr
                 <div class="variables">{ for pickers }<span class="links">{ links(&dashboard.links, &scope) }</span></div>
             }
             if !view.faults.is_empty() {
-                <div class="notice warning" data-address-error="" role="alert">{ Icon::Warning.html() }<p>{ view.faults.join(" ") }</p></div>
+                { Banner::Warning.say("data-address-error", &view.faults.join(" ")) }
             }
             { variables::faults(&resolved) }
             { children.clone() }

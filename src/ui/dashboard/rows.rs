@@ -8,6 +8,7 @@ use crate::{
     model::{Dashboard, MAX_COPIES, Placed, Row, Scope, copies, lay_out},
     ui::{
         card::{Card, Viewing},
+        controls::Banner,
         icon::Icon,
         same::Same,
     },
@@ -66,12 +67,10 @@ pub fn view(
     html! {
         <>
             if let Some(name) = repeats.find(|name| scope.surplus_of(name) > 0) {
-                <div class="notice warning" data-left-out="">{ Icon::Warning.html() }<p>{
-                    format!("{} values of ${name} get no copy; the limit is {MAX_COPIES}.", scope.surplus_of(name))
-                }</p></div>
+                { Banner::Warning.say("data-left-out", &format!("{} values of ${name} get no copy; the limit is {MAX_COPIES}.", scope.surplus_of(name))) }
             }
             if let Some(id) = only.filter(|_| !is_covered) {
-                <div class="notice warning" data-panel-error="">{ Icon::Warning.html() }<p>{ format!("This dashboard has no panel \"{id}\" to show full screen.") }</p></div>
+                { Banner::Warning.say("data-panel-error", &format!("This dashboard has no panel \"{id}\" to show full screen.")) }
             }
             { alone.map(|alone| card(alone, viewing, true)) }
             <>{ for rows }</>

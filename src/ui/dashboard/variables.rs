@@ -11,7 +11,7 @@ use crate::{
         Query,
         variables::{Resolved, resolve},
     },
-    ui::{hooks::use_service, icon::Icon, same::Same, use_queries},
+    ui::{controls::Banner, hooks::use_service, same::Same, use_queries},
 };
 
 /// Options change seldom, and lists of labels are costly for the server.
@@ -73,9 +73,5 @@ pub fn faults(resolved: &Resolved) -> Html {
             causes.push(cause.as_str());
         }
     }
-    html! {
-        if !causes.is_empty() {
-            <div class="notice warning" data-variable-error="">{ Icon::Warning.html() }<p>{ causes.join(" ") }</p></div>
-        }
-    }
+    html! { if !causes.is_empty() { { Banner::Warning.say("data-variable-error", &causes.join(" ")) } } }
 }

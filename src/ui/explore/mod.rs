@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     config::Exploration,
-    model::{PanelKind, Source, SourceKind},
+    model::{PanelKind, Source, Takes},
 };
 use query_field::QueryField;
 
@@ -83,7 +83,7 @@ pub fn ExplorePage(ExploreProps { sources }: &ExploreProps) -> Html {
             <DashboardPage dashboard={Same::from(dashboard)}>
                 <div class="card explore">
                     { list("source", "Source", &mut ids, &source.id) }
-                    if source.kind == SourceKind::Prometheus {
+                    if source.kind.takes() == Takes::Expression {
                         <QueryField source={source.clone()} expr={typed("expr")} on_run={set("expr")} />
                     } else {
                         { text_field("path", "Path", "stats") }

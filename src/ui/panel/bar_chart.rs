@@ -34,7 +34,7 @@ pub fn view(ViewProps { content, frame, zone, .. }: &ViewProps) -> Html {
             let title = format!("{heading} · {}: {}", name(&series[index]), shown.whole());
             html! {
                 <span data-value={value.to_string()} {title} ~style={format!("{tone}--from:{from:.4};--to:{to:.4};--slot:{}", index % slots)}>
-                    <b>{ shown.whole() }</b>
+                    <b data-level={style.level(value, &shown)}>{ shown.whole() }</b>
                 </span>
             }
         });

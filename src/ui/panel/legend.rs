@@ -27,10 +27,11 @@ impl Entry {
 
     pub fn value(&self, value: &Value, reducer: Reducer) -> Html {
         let shown = self.style.show(value);
+        let color = shown.color.as_ref().filter(|_| self.style.threshold_lines != Some(false));
         let is_last = matches!(reducer, Reducer::Last | Reducer::LastValue);
         html! {
             <b data-reduced={reducer.word()} data-last={is_last.then(|| value.to_string())} data-raw={value.to_string()}
-                ~style={tone(shown.color.as_ref().filter(|_| self.style.threshold_lines != Some(false)))}>{ shown.whole() }</b>
+                data-level={color.and(self.style.level(value, &shown))} ~style={tone(color)}>{ shown.whole() }</b>
         }
     }
 }

@@ -8,7 +8,6 @@ use crate::model::Series;
 
 /// The side of the square that is stretched over the panel.
 const SIDE: f64 = 1_000.0;
-const MAX_POINTS: usize = 720;
 
 pub fn sparkline(series: &Series) -> Html {
     let points: Vec<(f64, f64)> =
@@ -22,11 +21,11 @@ pub fn sparkline(series: &Series) -> Html {
     let (times, values) = (extent(|point| point.0), extent(|point| point.1));
     let scale =
         |n: f64, (low, high): (f64, f64)| if high > low { (n - low) / (high - low) } else { 0.5 };
-    let stride = points.len().div_ceil(MAX_POINTS).max(1);
     let (mut line, mut area) = (String::new(), String::new());
     for run in points.split(|(_, value)| !value.is_finite()).filter(|run| !run.is_empty()) {
         let mut path = String::new();
-        for (time, value) in run.iter().step_by(stride).chain(run.last()) {
+        // With the last one twice, a lone point is a dot.
+        for (time, value) in run.iter().chain(run.last()) {
             let (x, y) = (scale(*time, times) * SIDE, (0.85 - scale(*value, values) * 0.8) * SIDE);
             _ = write!(path, "{} {} ", x as i32, y as i32);
         }

@@ -12,7 +12,7 @@ pub fn view(props: &ViewProps) -> Html {
             <div class="stat" data-paint={reading.style.paint.map(Paint::word)} ~style={reading.tone()}>
                 { reading.name_html() }
                 if !matches!(content.caption, Caption::Name | Caption::None) { { reading.value_html() } }
-                if content.sparkline && !(reading.series.times.is_empty() && content.asks_prometheus()) { { sparkline(reading.series) } }
+                if content.sparkline && !(reading.series.times.is_empty() && content.follows_range()) { { sparkline(reading.series) } }
             </div>
         }
     });

@@ -1,7 +1,7 @@
 //! Lines over time, with a legend and a tooltip.
 
-use gloo::timers::callback::Timeout;
 use yew::prelude::*;
+use yew_hooks::use_timeout;
 
 use super::{
     ViewProps,
@@ -33,13 +33,8 @@ fn TimeSeries(props: &ViewProps) -> Html {
     let entries = use_memo(props.clone(), |props| entries(props, &mut seen.borrow_mut()));
 
     let is_due = use_state_eq(|| frame.series.len() <= MAX_LINES_AT_ONCE);
-    use_effect_with((), {
-        let is_due = is_due.clone();
-        move |()| {
-            let turn = (!*is_due).then(|| Timeout::new(0, move || is_due.set(true)));
-            move || drop(turn)
-        }
-    });
+    let turn = is_due.setter();
+    use_timeout(move || turn.set(true), (!*is_due).into());
 
     let mut only = (*selected).clone();
     only.retain(|id| entries.iter().any(|entry| entry.id == *id));

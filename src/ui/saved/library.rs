@@ -14,7 +14,6 @@ use crate::{
     ui::{route::Route, same::Same, use_record_store, use_records},
 };
 
-const RETRY_EVERY: u32 = 10_000;
 /// Files are large, and a header has no room for more titles.
 const MAX_TITLES_FETCHED: usize = 30;
 /// The dashboard that is shown comes first.
@@ -70,12 +69,8 @@ impl Library {
     /// A listed dashboard with its panels, once its file has been read.
     pub(super) fn opened<'a>(&'a self, listed: &'a Rc<Dashboard>) -> &'a Rc<Dashboard> {
         let read = self.learned.read.iter().find(|(_, read)| read.id == listed.id);
-        read.filter(|_| export_of(listed).is_some()).map_or(listed, |(_, read)| read)
+        read.filter(|_| listed.export().is_some()).map_or(listed, |(_, read)| read)
     }
-}
-
-fn export_of(dashboard: &Dashboard) -> Option<&Export> {
-    if let Origin::Unread(export) = &dashboard.origin { Some(export) } else { None }
 }
 
 #[hook]
@@ -102,7 +97,7 @@ pub fn use_library(site: &Site, route: &Route) -> Same<Library> {
         Route::Home => dashboards.first(),
         _ => None,
     };
-    let wanted = shown.and_then(|shown| export_of(shown));
+    let wanted = shown.and_then(|shown| shown.export());
     use_effect_with(wanted.cloned(), {
         let is_read = learned.read.iter().any(|(export, read)| {
             Some(export) == wanted && matches!(read.origin, Origin::Imported(_))
@@ -129,14 +124,13 @@ pub fn use_library(site: &Site, route: &Route) -> Same<Library> {
     Same::from(&Rc::new(Library { dashboards: dashboards.into(), is_complete, shelf, learned }))
 }
 
-/// Nobody stands by a wall screen to reload it.
 async fn read_until_usable(
     shelf: Shelf,
     unread: Rc<Dashboard>,
     learned: UseReducerDispatcher<Learned>,
     is_wanted: Rc<Cell<bool>>,
 ) {
-    let Some(export) = export_of(&unread) else { return };
+    let Some(export) = unread.export() else { return };
     while is_wanted.get() {
         let read = shelf.read(export).await;
         if read.is_ok() {
@@ -144,7 +138,7 @@ async fn read_until_usable(
         }
         let refused = |cause| Dashboard { origin: Origin::Refused(cause), ..(*unread).clone() };
         learned.dispatch(Lesson::Read(export.clone(), read.unwrap_or_else(refused).into()));
-        TimeoutFuture::new(RETRY_EVERY).await;
+        TimeoutFuture::new(DeployedFile::RETRY_EVERY).await;
     }
 }
 
@@ -155,7 +149,7 @@ async fn fetch_titles(
     delay: u32,
 ) {
     TimeoutFuture::new(delay).await;
-    let untitled = dashboards.iter().filter_map(|dashboard| match export_of(dashboard)? {
+    let untitled = dashboards.iter().filter_map(|dashboard| match dashboard.export()? {
         Export { kept: Kept::OnHost(url), entry } if entry["title"].is_null() => {
             Some((&dashboard.id, url))
         }

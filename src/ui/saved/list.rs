@@ -15,17 +15,18 @@ use crate::{
     coord::RecordCommand,
     model::{Dashboard, Origin},
     ui::{
-        controls::{Dialog, value_in},
-        icon::Icon,
+        controls::{Banner, Form, Submission, field},
         route::Route,
         same::Same,
     },
 };
 
+const MAX_TITLE: usize = 200;
+
+/// What a dialog asks about first.
 #[derive(Clone, Copy, PartialEq)]
 enum Task {
     Rename,
-    Download,
     Delete,
 }
 
@@ -37,25 +38,22 @@ pub struct ListProps {
 #[component]
 pub fn ListPage(ListProps { library }: &ListProps) -> Html {
     let asked = use_state(|| None::<(Task, Rc<Dashboard>)>);
-    let (fault, field) = (use_state(|| None::<String>), use_node_ref());
-    let run = Callback::from({
-        let (shelf, asked, fault, field) =
-            (library.shelf.clone(), asked.setter(), fault.setter(), field.clone());
-        move |(task, dashboard): (Task, Rc<Dashboard>)| {
-            let (shelf, fault, title) = (shelf.clone(), fault.clone(), value_in(&field));
-            asked.set(None);
-            spawn_local(async move {
-                fault.set(carry_out(&shelf, task, &dashboard, &title).await.err())
-            });
-        }
-    });
+    let fault = use_state(|| None::<String>);
     let item = |dashboard: &Rc<Dashboard>| {
         let button = |task, name, label| {
-            let (dashboard, asked, run) = (dashboard.clone(), asked.setter(), run.clone());
+            let (dashboard, shelf) = (dashboard.clone(), library.shelf.clone());
+            let (asked, fault) = (asked.setter(), fault.setter());
             let aria = format!("{label} {}", dashboard.title);
-            let onclick = move |_| match task {
-                Task::Download => run.emit((task, dashboard.clone())),
-                _ => asked.set(Some((task, dashboard.clone()))),
+            let onclick = move |_| {
+                let (dashboard, shelf, fault) = (dashboard.clone(), shelf.clone(), fault.clone());
+                match task {
+                    Some(task) => asked.set(Some((task, dashboard))),
+                    None => {
+                        spawn_local(
+                            async move { fault.set(download(&shelf, &dashboard).await.err()) },
+                        )
+                    }
+                }
             };
             html! { <button class="button" data-do={name} aria-label={aria} {onclick}>{ label }</button> }
         };
@@ -69,69 +67,58 @@ pub fn ListPage(ListProps { library }: &ListProps) -> Html {
         html! {
             <li data-dashboard={dashboard.id.clone()}>
                 <a href={Route::Dashboard(dashboard.id.clone()).href()}><b>{ &dashboard.title }</b><span class="muted">{ home }</span></a>
-                if is_saved { { button(Task::Rename, "rename", "Rename") } }
-                if !matches!(dashboard.origin, Origin::Config) { { button(Task::Download, "download", "Download") } }
-                if is_saved { { button(Task::Delete, "delete", "Delete") } }
+                if is_saved { { button(Some(Task::Rename), "rename", "Rename") } }
+                if !matches!(dashboard.origin, Origin::Config) { { button(None, "download", "Download") } }
+                if is_saved { { button(Some(Task::Delete), "delete", "Delete") } }
             </li>
         }
     };
     let dialog = (*asked).clone().map(|(task, dashboard)| {
-        let (asked, title) = (asked.setter(), dashboard.title.clone());
-        let verb = if task == Task::Rename { "Rename" } else { "Delete" };
-        let onsubmit = run.reform(move |event: SubmitEvent| {
-            event.prevent_default();
-            (task, dashboard.clone())
-        });
-        html! {
-            <Dialog title={format!("{verb} \"{title}\"")} on_close={move |()| asked.set(None)}>
-                <form class="question" {onsubmit}>
-                    if task == Task::Rename {
-                        <input ref={&field} class="field" aria-label="Title" required=true pattern=".*\\S.*" maxlength="200" ~defaultValue={title} />
-                    } else {
-                        <p>{ "It goes from every tab of this browser, and cannot be brought back." }</p>
-                    }
-                    <button class="button primary" data-do="confirm">{ verb }</button>
-                </form>
-            </Dialog>
-        }
+        let asked = asked.setter();
+        question(task, &dashboard, &library.shelf, (move |()| asked.set(None)).into())
     });
     html! {
         <>
-            if let Some(fault) = &*fault {
-                <div class="notice error" role="alert">{ Icon::Warning.html() }<p>{ fault }</p></div>
-            }
+            { fault.as_ref().map(|fault| Banner::Error.say("data-download-error", fault)) }
             <ul class="card library">{ for library.dashboards.iter().map(item) }</ul>
             { dialog }
         </>
     }
 }
 
-async fn carry_out(
-    shelf: &Shelf,
-    task: Task,
-    listed: &Dashboard,
-    title: &str,
-) -> Result<(), String> {
-    let name = record_of(listed).unwrap_or_default().into();
-    let command = match task {
-        Task::Rename => RecordCommand::Put { name, label: title.trim().into(), body: None },
-        Task::Delete => RecordCommand::Delete(name),
-        Task::Download => {
-            let origin = match &listed.origin {
-                Origin::Unread(export) => {
-                    shelf
-                        .read(export)
-                        .await
-                        .map_err(|cause| cannot_use(&listed.title, &cause))?
-                        .origin
-                }
-                read => read.clone(),
-            };
-            if let Origin::Imported(report) = origin {
-                report::save(&listed.id, &report);
+fn question(task: Task, listed: &Dashboard, shelf: &Shelf, on_close: Callback<()>) -> Html {
+    let (store, name) = (shelf.store.clone(), record_of(listed).unwrap_or_default().to_owned());
+    let on_submit = move |form: Submission| {
+        let (store, name, label) =
+            (store.clone(), name.clone(), form.get("title").trim().to_owned());
+        let command = match task {
+            Task::Delete => RecordCommand::Delete(name),
+            Task::Rename if !(1..=MAX_TITLE).contains(&label.chars().count()) => {
+                return form.finish(Err(format!("A title has 1 to {MAX_TITLE} characters.")));
             }
-            return Ok(());
-        }
+            Task::Rename => RecordCommand::Put { name, label, body: None },
+        };
+        spawn_local(async move { form.finish(store.run(command).await.map(drop)) });
     };
-    shelf.store.run(command).await.map(drop)
+    let (verb, body) = match task {
+        Task::Rename => ("Rename", field("title", "Title", "text", &listed.title)),
+        Task::Delete => (
+            "Delete",
+            html! { <p>{ "It goes from every tab of this browser, and cannot be brought back." }</p> },
+        ),
+    };
+    html! { <Form title={format!("{verb} \"{}\"", listed.title)} {verb} {on_submit} {on_close}>{ body }</Form> }
+}
+
+async fn download(shelf: &Shelf, listed: &Dashboard) -> Result<(), String> {
+    let origin = match listed.export() {
+        Some(export) => {
+            shelf.read(export).await.map_err(|cause| cannot_use(&listed.title, &cause))?.origin
+        }
+        None => listed.origin.clone(),
+    };
+    if let Origin::Imported(report) = origin {
+        report::save(&listed.id, &report);
+    }
+    Ok(())
 }

@@ -1,8 +1,10 @@
 //! Dashboards that have a file of their own: on the host, or saved in this browser.
 
+mod import_form;
 mod intake;
 mod library;
 mod list;
+mod offer;
 mod page;
 mod report;
 mod shelf;

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::{library::Library, report::ReportButton};
 use crate::{
     model::{Dashboard, Export, Kept, Origin},
-    ui::{dashboard::DashboardPage, icon::Icon, same::Same},
+    ui::{controls::Banner, dashboard::DashboardPage, same::Same},
 };
 
 pub fn page(library: &Library, listed: &Rc<Dashboard>) -> Html {
@@ -31,7 +31,7 @@ pub fn page(library: &Library, listed: &Rc<Dashboard>) -> Html {
             return html! {
                 <>
                     <div class="toolbar"><div class="heading"><h1>{ &dashboard.title }</h1></div></div>
-                    <div class="notice error" data-config-error="" role="alert">{ Icon::Warning.html() }<p>{ message }</p></div>
+                    { Banner::Error.say("data-config-error", &message) }
                 </>
             };
         }

@@ -4,13 +4,12 @@ mod log;
 mod tables;
 mod timeline;
 
-use gloo::utils::document;
 use yew::prelude::*;
-use yew_hooks::use_interval;
 
 use super::{
     header::degradation,
     hooks::{use_service, use_tab},
+    time::use_visible_seconds,
     use_leadership, use_presence,
 };
 use crate::{
@@ -28,17 +27,8 @@ pub fn TabsPage() -> Html {
     let polled = use_tab(Vec::new(), Tab::polled);
     let journal = use_tab(Vec::new(), |tab| tab.journal().clone());
     // Ages move only when the state machine is told the time.
-    use_interval(
-        {
-            let service = service.clone();
-            move || {
-                if !document().hidden() {
-                    service.send(Input::Timer)
-                }
-            }
-        },
-        1_000,
-    );
+    let clock = service.clone();
+    use_visible_seconds(true, move || clock.send(Input::Timer));
     let standing = degradation(&leadership).unwrap_or_else(|| "Elected by Web Lock".into());
     html! {
         <>

@@ -9,6 +9,9 @@ use gloo::{
 use js_sys::Reflect;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+use crate::ui::route::use_address;
 
 // web-sys has these only behind its unstable flag.
 #[wasm_bindgen]
@@ -30,22 +33,27 @@ impl Drop for Hold {
     }
 }
 
-/// The screen may sleep again once this is dropped.
-pub struct StayAwake {
-    _listener: EventListener,
+/// Keeps a kiosk awake, whatever it shows.
+#[component]
+pub fn Wakefulness() -> Html {
+    let address = use_address();
+    use_effect_with(address.params.is_kiosk(), |is_kiosk| {
+        let awake = is_kiosk.then(stay_awake);
+        move || drop(awake)
+    });
+    Html::default()
 }
 
-impl StayAwake {
-    pub fn start() -> Self {
-        let held = Rc::new(Cell::new(None));
-        let renew = move || {
-            let held = held.clone();
-            spawn_local(async move { held.set(request().await.ok()) });
-        };
-        renew();
-        // The browser takes the lock from a page that is hidden, and refuses it another.
-        Self { _listener: EventListener::new(&document(), "visibilitychange", move |_| renew()) }
-    }
+/// The screen may sleep again once the listener is dropped.
+fn stay_awake() -> EventListener {
+    let held = Rc::new(Cell::new(None));
+    let renew = move || {
+        let held = held.clone();
+        spawn_local(async move { held.set(request().await.ok()) });
+    };
+    renew();
+    // The browser takes the lock from a page that is hidden, and refuses it another.
+    EventListener::new(&document(), "visibilitychange", move |_| renew())
 }
 
 async fn request() -> Result<Hold, JsValue> {

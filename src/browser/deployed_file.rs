@@ -1,0 +1,75 @@
+//! The files beside the app, such as its config, which must also be there offline.
+
+use gloo::utils::window;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortSignal, Cache, Response};
+
+use super::{fetch, resolve_url};
+use crate::{
+    config::MAX_BYTES,
+    model::Source,
+    source::{Failure, Request},
+};
+
+/// Holds the last usable copy of each deployed file. `offline.js` keeps the build itself.
+const KEPT_FILES: &str = "lookout-files";
+
+pub struct DeployedFile {
+    pub text: String,
+    address: String,
+    /// Otherwise it is the kept copy.
+    pub(super) is_served: bool,
+}
+
+impl DeployedFile {
+    /// For one that cannot be used. Nobody stands by a wall screen to reload it.
+    pub const RETRY_EVERY: u32 = 10_000;
+
+    /// A refusal is the host's answer, and only a host that is down is stood in for.
+    pub async fn load(address: &str) -> Result<Self, Failure> {
+        let (text, is_served) = match get(address).await {
+            Ok(text) => (text, true),
+            Err(failure @ (Failure::Status(..500) | Failure::TooLarge)) => return Err(failure),
+            Err(failure) => (kept_copy(address).await.ok().flatten().ok_or(failure)?, false),
+        };
+        Ok(Self { text, address: address.into(), is_served })
+    }
+
+    /// Call it once the file has proved usable. Where the browser has no cache, nothing is kept.
+    pub fn keep(self) {
+        wasm_bindgen_futures::spawn_local(async move {
+            if let (Ok(cache), Ok(copy)) =
+                (kept_files().await, Response::new_with_opt_str(Some(&self.text)))
+            {
+                _ = JsFuture::from(cache.put_with_str(&self.address, &copy)).await;
+            }
+        });
+    }
+}
+
+async fn kept_files() -> Result<Cache, JsValue> {
+    // On plain HTTP this is undefined, and not an error.
+    let caches =
+        Some(window().caches()?).filter(|caches| caches.is_object()).ok_or(JsValue::NULL)?;
+    Ok(JsFuture::from(caches.open(KEPT_FILES)).await?.unchecked_into())
+}
+
+async fn kept_copy(address: &str) -> Result<Option<String>, JsValue> {
+    let copy = JsFuture::from(kept_files().await?.match_with_str(address)).await?;
+    Ok(JsFuture::from(copy.dyn_into::<Response>()?.text()?).await?.as_string())
+}
+
+fn timeout() -> AbortSignal {
+    AbortSignal::timeout_with_u32(Source::DEFAULT_TIMEOUT as u32)
+}
+
+pub(super) async fn exists(file: &str) -> bool {
+    fetch::head(file, Some(&timeout())).await
+}
+
+pub(super) async fn get(file: &str) -> Result<String, Failure> {
+    let request = Request::get(resolve_url(file).map_err(|_| Failure::Unreachable)?);
+    let response = fetch::send(&request, MAX_BYTES, Some(&timeout())).await?;
+    if response.is_success() { Ok(response.body) } else { Err(Failure::Status(response.status)) }
+}
