@@ -28,12 +28,14 @@ test("waking from a laptop's sleep causes no storm of takeovers or requests", as
   const tabs = await site.openTabs(4, { prepare: [withSettableClock] });
   const { epoch } = await tabs[0].snapshot();
 
-  // Sleep stops all tabs with no event, for longer than the watchdog waits.
+  // Sleep stops all tabs at once with no event, for longer than the watchdog waits.
+  await Promise.all(tabs.map((tab) => tab.readyToHang()));
   await Promise.all(tabs.map((tab) => tab.hang(`debugger; window.clockShift += ${HOUR}`)));
   await (await site.openOtherPage()).block(2500);
   await Promise.all(tabs.map((tab) => tab.resume()));
 
-  await site.nextPolls();
+  // The tabs wake one by one, so the first may take over while the leader makes its last poll.
+  await site.nextPolls(3);
   const leader = await leaderAmong(tabs);
   await site.assertPolledOnlyBy(leader);
   assert.ok((await leader.snapshot()).epoch <= epoch + 1);

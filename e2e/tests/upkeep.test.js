@@ -27,8 +27,8 @@ async function untilKept(tab) {
   await until(async () => tab.evaluate(isKept, await wasmOf(tab)));
 }
 
-/** Waits for whole checks of the deployment that began after now. */
-const letChecksPass = (site) => site.server.requests.next("/dashboard.json", 4);
+/** Waits for checks of the deployment that began after now, and got as far as `path`. */
+const letChecksPass = (site, path = "/dashboard.json") => site.server.requests.next(path, 4);
 
 test("with its host gone, the app opens on its last data, marked stale, and recovers", async (t) => {
   const site = await stage(t);
@@ -151,7 +151,7 @@ test("a kiosk reloads into a new build only when all of its files are there", as
 
   site.server.route(wasm, status(404));
   site.server.root = root;
-  await letChecksPass(site);
+  await letChecksPass(site, wasm);
   await kiosk.reports({ tabId, outdated: false });
 
   site.server.route(wasm, undefined);
