@@ -49,6 +49,17 @@ async function openByKey(tab, button) {
 
 const focused = (tab) => tab.evaluate(() => document.activeElement.cloneNode().outerHTML);
 
+test("at 360 px the navigation shows the link of the current page", async (t) => {
+  const tab = await open(t, HOST);
+  await tab.page.setViewport({ width: 360, height: 740 });
+
+  for (const hash of ["#/tabs", "#/d/details", "#/d/host"]) {
+    await tab.evaluate((hash) => (location.hash = hash), hash);
+    const link = await tab.page.waitForSelector(`nav [aria-current][href="${hash}"]`);
+    await until(() => link.isIntersectingViewport({ threshold: 0.95 }));
+  }
+});
+
 for (const [name, view] of Object.entries(VIEWS)) {
   test(`${name} passes axe-core in both themes, and fits 360 px`, async (t) => {
     const tab = await open(t, view);

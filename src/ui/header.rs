@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::{
@@ -22,24 +23,50 @@ pub fn header(site: &Site, dashboards: &[Rc<Dashboard>], current: &Route) -> Htm
     let has_alerts = !alertmanagers(site).is_empty();
     let can_act =
         has_alerts || site.dashboards.iter().any(|dashboard| !dashboard.actions.is_empty());
+    let link = |(route, title): (Route, &str)| {
+        html! { <a href={route.href()} aria-current={(route == *current).then_some("page")}>{ title }</a> }
+    };
     let pages = [(Route::Dashboards, "Dashboards"), (Route::Explore, "Explore")].into_iter();
     let pages =
         pages.chain(has_alerts.then_some((Route::Alerts, "Alerts"))).chain([(Route::Tabs, "Tabs")]);
     let links = dashboards
         .iter()
         .map(|dashboard| (Route::Dashboard(dashboard.id.clone()), dashboard.title.as_str()));
-    let link = |(route, title): (Route, &str)| {
-        html! { <a href={route.href()} aria-current={(route == *current).then_some("page")}>{ title }</a> }
-    };
     html! {
         <header class="bar">
             <a class="brand" href={Route::Home.href()}>{ Icon::Pulse.html() }<span>{ &site.title }</span></a>
-            <nav aria-label="Pages">{ for links.map(link) }<span class="divider" />{ for pages.map(link) }</nav>
+            <Navigation current={current.href()}>
+                { for links.map(link) }<span class="divider" />{ for pages.map(link) }
+            </Navigation>
             <div class="status"><Account /><OutboxButton {can_act} /><Bell /></div>
             <Standing />
             <ThemeSwitch />
         </header>
     }
+}
+
+#[derive(Properties, PartialEq)]
+struct NavigationProps {
+    current: AttrValue,
+    children: Html,
+}
+
+/// Where the links do not all fit, it scrolls to that of the current page.
+#[component]
+fn Navigation(NavigationProps { current, children }: &NavigationProps) -> Html {
+    let node = use_node_ref();
+    use_effect_with((node.clone(), current.clone()), |(node, _)| {
+        if let Some(list) = node.cast::<Element>()
+            && let Ok(Some(link)) = list.query_selector("[aria-current]")
+        {
+            let middle = |element: &Element| {
+                let bounds = element.get_bounding_client_rect();
+                bounds.left() + bounds.width() / 2.0
+            };
+            list.scroll_by_with_x_and_y(middle(&link) - middle(&list), 0.0);
+        }
+    });
+    html! { <nav ref={node} aria-label="Pages">{ children.clone() }</nav> }
 }
 
 #[component]
