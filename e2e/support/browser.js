@@ -43,6 +43,9 @@ function chromiumOptions(intensiveThrottling) {
     "--disable-background-networking",
     "--disable-component-update",
     "--no-proxy-server",
+    // Drawing the tab strip and the toolbar would take an eighth of the tests' time.
+    "--kiosk",
+    "--animation-duration-scale=0",
     `--disable-features=${BROWSER_INTERFACE.join()}`,
     `--host-resolver-rules=MAP ${INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
   ];
@@ -51,7 +54,7 @@ function chromiumOptions(intensiveThrottling) {
     args.push("--enable-features=IntensiveWakeUpThrottling:grace_period_seconds/1");
   }
   const executablePath = findBrowser("CHROMIUM", CHROMIUM_NAMES);
-  return { executablePath, ignoreDefaultArgs: UNREALISTIC_DEFAULTS, args };
+  return { executablePath, ignoreDefaultArgs: UNREALISTIC_DEFAULTS, args, issuesEnabled: false };
 }
 
 function firefoxOptions() {

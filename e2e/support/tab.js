@@ -45,7 +45,9 @@ export class Tab {
 
   /** The text of each element that `selector` finds. */
   texts(selector) {
-    return this.page.$$eval(selector, (all) => all.map((element) => element.textContent.trim()));
+    // `$$eval` takes several round trips, and waiting repeats this many times.
+    const read = (selector) => [...document.querySelectorAll(selector)].map((each) => each.textContent.trim());
+    return this.evaluate(read, selector);
   }
 
   /** Waits for an element that `selector` finds and whose text matches `expected`. */

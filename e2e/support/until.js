@@ -3,7 +3,8 @@ import { inspect, isDeepStrictEqual } from "node:util";
 
 /** Generous, because it only bounds a failure: a passing test never waits this long. */
 const PATIENCE_MS = 20_000;
-const RETRY_MS = 25;
+/** Asking another process costs time that the tabs need, so that is done less often. */
+const RETRY_MS = { local: 25, remote: 100 };
 const NO_ANSWER = Symbol("no answer");
 
 /** Resolves with the first truthy result of `condition`. */
@@ -35,10 +36,12 @@ async function poll(read, accept, { what, timeout = PATIENCE_MS }) {
   const deadline = performance.now() + timeout;
   let last = NO_ANSWER;
   while (performance.now() < deadline) {
+    let reading;
     try {
       // A hung or frozen tab never answers.
       const gaveUp = sleep(deadline - performance.now(), NO_ANSWER, { ref: false });
-      const result = await Promise.race([read(), gaveUp]);
+      reading = read();
+      const result = await Promise.race([reading, gaveUp]);
       if (result === NO_ANSWER) break;
       if (accept(result)) return result;
       last = result;
@@ -46,7 +49,7 @@ async function poll(read, accept, { what, timeout = PATIENCE_MS }) {
       // Reading a tab throws while it navigates or starts.
       last = error;
     }
-    await sleep(RETRY_MS);
+    await sleep(reading instanceof Promise ? RETRY_MS.remote : RETRY_MS.local);
   }
   failure.message = `Waited ${timeout} ms for ${what}\nLast seen: ${describe(last)}`;
   throw failure;
