@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { submitForm } from "../support/actions.js";
 import { withStorageDenied } from "../support/conditions.js";
+import { hangInUpgrade } from "../support/database.js";
 import { fixture, fixturePath, shops } from "../support/grafana.js";
 import { database, keepingDownloads, metricsConfig, stageMetrics, type } from "../support/metrics.js";
 import { scratchFolder } from "../support/stage.js";
@@ -132,9 +133,23 @@ test("a saved dashboard outlives a new config, and gives way to its ids", async 
   await tab.panel(1).shows({ state: "fresh", value: 1600 });
 });
 
+test("an export that is offered before storage has answered waits for it", async (t) => {
+  const site = await stageMetrics(t, db);
+  const blocker = await site.openOtherPage();
+  await hangInUpgrade(blocker);
+  const tab = await site.openWindow();
+
+  await paste(tab, fixture("modern"));
+  await tab.shows('[data-import="waiting"]');
+  await blocker.close();
+
+  await tab.shows('[data-import="opened"]', /"Shops" is saved in this browser/);
+  await tab.panel(1).shows({ state: "fresh", value: 1600 });
+});
+
 test("without storage an export still opens, and the page says that it is not saved", async (t) => {
   const tab = await (await stageMetrics(t, db)).openTab({ prepare: [withStorageDenied] });
   await paste(tab, fixture("modern"));
-  await tab.shows("[data-import]", /"Shops" is not saved.*storage/);
+  await tab.shows('[data-import="opened"]', /"Shops" is not saved.*storage/);
   await tab.panel(1).shows({ state: "fresh", value: 1600 });
 });

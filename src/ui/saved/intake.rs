@@ -32,17 +32,22 @@ pub fn Intake(IntakeProps { library, route }: &IntakeProps) -> Html {
     // They are shown on the page that the import led to.
     let receipts = use_state(|| (Route::Unknown, Vec::<Receipt>::new()));
     let is_over = use_state_eq(|| false);
+    // An offer waits until storage has said which ids are taken.
+    let (waiting, update) = (use_mut_ref(Vec::new), use_force_update());
     let take = Callback::from({
+        let waiting = waiting.clone();
+        move |offers: Vec<Offer>| {
+            waiting.borrow_mut().extend(offers);
+            update.force_update();
+        }
+    });
+    let is_held_up = !library.is_complete && !waiting.borrow().is_empty();
+    use_effect({
         let (library, receipts, route) = (library.clone(), receipts.setter(), route.clone());
-        move |offers| {
-            let (library, receipts, route) = (library.clone(), receipts.clone(), route.clone());
-            spawn_local(async move {
-                let (opened, all) = import(&library, offers).await;
-                receipts.set((opened.clone().unwrap_or(route), all));
-                opened.inspect(|route| {
-                    Address { route: route.clone(), params: Params::default() }.go()
-                });
-            });
+        move || {
+            if library.is_complete && !waiting.borrow().is_empty() {
+                spawn_local(open(library, waiting.take(), route, receipts));
+            }
         }
     });
 
@@ -87,9 +92,23 @@ pub fn Intake(IntakeProps { library, route }: &IntakeProps) -> Html {
     html! {
         <>
             <>{ for notices }</>
+            if is_held_up { { Banner::Info.show(("data-import", "waiting"), html! { <p>{ "The import waits for this browser's storage." }</p> }) } }
             if *is_over { <div class="drop-zone" data-drop-zone="">{ "Drop a dashboard to open it" }</div> }
             if *route == Route::Dashboards { <ImportForm {take} /> }
         </>
+    }
+}
+
+async fn open(
+    library: Same<Library>,
+    offers: Vec<Offer>,
+    here: Route,
+    receipts: UseStateSetter<(Route, Vec<Receipt>)>,
+) {
+    let (opened, all) = import(&library, offers).await;
+    receipts.set((opened.clone().unwrap_or(here), all));
+    if let Some(route) = opened {
+        Address { route, params: Params::default() }.go();
     }
 }
 

@@ -46,7 +46,6 @@ pub async fn import(library: &Library, offers: Vec<Offer>) -> (Option<Route>, Ve
     for offer in offers {
         let (name, text) = open(offer).await;
         let accepted = match text {
-            Ok(_) if !library.is_complete => Err("storage has not answered yet; try again".into()),
             Ok(text) => library.shelf.add(&text, &listed).await,
             Err(cause) => Err(cause),
         };
