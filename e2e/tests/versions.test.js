@@ -37,6 +37,8 @@ for (const [part, { deploy, rollBack }] of Object.entries(RELEASES)) {
     await newer.shows("[data-outdated] button");
     await old.showsCount("[data-outdated]", 0);
     await newer.reports({ role: "follower" });
+    // Two tabs have the deployed version now, and on a slow machine each may take over once.
+    await site.nextPolls(2);
     const leader = await leaderAmong([old, newer, restored]);
     await Promise.all([site.assertPolledOnlyBy(leader), newer.panel("orders").keepsUpdating()]);
   });
