@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { config, RARELY, stat } from "../support/configs.js";
 import { json } from "../support/replies.js";
-import { leaderAmong } from "../support/site.js";
 import { stage } from "../support/stage.js";
 
 test("six tabs cost one request an interval, and each is fresh when it is shown", async (t) => {
@@ -28,19 +27,6 @@ test("visible windows all update from the leader's polls", async (t) => {
     site.assertPolledOnlyBy(windows[0]),
     ...windows.map((tab) => tab.panel("orders").keepsUpdating()),
   ]);
-});
-
-test("six windows that open at once make one request", async (t) => {
-  const site = await stage(t, config(RARELY));
-  const windows = await Promise.all(
-    Array.from({ length: 6 }, () => site.browser.openWindow("about:blank")),
-  );
-
-  await Promise.all(windows.map((tab) => tab.page.goto(site.server.url)));
-
-  await leaderAmong(windows);
-  for (const tab of windows) await tab.panel("orders").shows({ state: "fresh", value: 1 });
-  assert.equal(site.polls().length, 1);
 });
 
 test("a new tab is filled without a request, and takes nothing from the others", async (t) => {

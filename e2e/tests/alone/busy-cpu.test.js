@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { availableParallelism } from "node:os";
 import { test } from "node:test";
 import { Worker } from "node:worker_threads";
-import { senders } from "../support/request-log.js";
-import { leaderAmong } from "../support/site.js";
-import { stage } from "../support/stage.js";
+import { senders } from "../../support/request-log.js";
+import { leaderAmong } from "../../support/site.js";
+import { stage } from "../../support/stage.js";
 
 test("with every core busy, the leader stays and is the only tab that polls", async (t) => {
   const site = await stage(t);
