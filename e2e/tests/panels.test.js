@@ -134,3 +134,16 @@ test("markup in a reply or a title is shown as text", async (t) => {
   await tab.panel("named").shows({ legend: [[markup, "1"]] });
   await tab.showsCount("[data-injected]", 0);
 });
+
+test("a sparkline of many points stays small, and keeps a lone spike", async (t) => {
+  const site = await stage(t, config({ panels: [stat("orders", { sparkline: true, query: { select: "$" } })] }));
+  const point = (_, index) => [1_790_000_000 + index, index === 10_007 ? 100 : index % 2];
+  site.answer("orders", json(Array.from({ length: 20_000 }, point)));
+  const tab = await site.openTab();
+  await tab.panel("orders").shows({ sparkline: true });
+
+  const path = await tab.page.$eval("[data-sparkline] .line", (line) => line.getAttribute("d"));
+  const heights = path.match(/\d+/g).filter((_, index) => index % 2).map(Number);
+  assert.ok(heights.length <= 4 * 1001 + 1, `${heights.length} points`);
+  assert.equal(heights.filter((y) => y < 100).length, 1);
+});
