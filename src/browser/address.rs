@@ -1,10 +1,14 @@
-//! Addresses that are relative to the page.
+//! The page's own address, and those that are relative to it.
 
-use gloo::utils::document;
+use gloo::utils::{document, window};
 use web_sys::Url;
 
 fn relative(address: &str) -> Option<Url> {
     Url::new_with_base(address, &document().base_uri().ok()??).ok()
+}
+
+pub fn reload_page() {
+    _ = window().location().reload();
 }
 
 /// The folder that the app is served from.

@@ -13,7 +13,7 @@ mod locks;
 pub mod notification;
 pub mod preference;
 
-pub use address::{base_path, resolve_url};
+pub use address::{base_path, reload_page, resolve_url};
 pub use deployed_file::DeployedFile;
 pub use deployment::Deployment;
 pub use driver::{Driver, Options, Subscription};

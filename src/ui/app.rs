@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use gloo::{timers::future::TimeoutFuture, utils::window};
+use gloo::timers::future::TimeoutFuture;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -15,7 +15,7 @@ use super::{
     upkeep::Wakefulness,
 };
 use crate::{
-    browser::{DeployedFile, Deployment},
+    browser::{DeployedFile, Deployment, reload_page},
     config::Problem,
 };
 
@@ -28,7 +28,7 @@ async fn load_until_usable(loaded: UseStateSetter<Option<Result<Rc<Deployment>, 
         TimeoutFuture::new(DeployedFile::RETRY_EVERY).await;
         // The config may be one that only a newer build can read.
         if Deployment::has_another_build().await {
-            _ = window().location().reload();
+            reload_page();
         }
     }
 }

@@ -3,10 +3,13 @@
 use yew::prelude::*;
 
 use super::{controls::Banner, use_leadership};
-use crate::config::{Problem, Severity};
+use crate::{
+    browser::reload_page,
+    config::{Problem, Severity},
+};
 
 pub fn reload(_: MouseEvent) {
-    _ = gloo::utils::window().location().reload();
+    reload_page();
 }
 
 pub fn offer_reload(mark: &'static str, reason: &str) -> Html {

@@ -2,13 +2,13 @@
 
 mod wake_lock;
 
-use gloo::{timers::callback::Interval, utils::window};
+use gloo::timers::callback::Interval;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::{hooks::use_service, same::Same, service::Service};
 use crate::{
-    browser::Deployment,
+    browser::{Deployment, reload_page},
     coord::{Input, Mode, Role, Tab},
 };
 pub use wake_lock::Wakefulness;
@@ -41,7 +41,7 @@ async fn check((service, deployment, is_kiosk): (Service, Same<Deployment>, bool
     if looks && let Some(release) = deployment.look_up().await {
         service.send(Input::Deployed(release));
         if is_kiosk && service.read(Tab::leadership).outdated {
-            _ = window().location().reload();
+            reload_page();
         }
     }
 }
