@@ -1,6 +1,6 @@
 //! Tables side by side.
 
-use crate::model::{Column, ColumnKind, Map, Table, Value, keyword};
+use crate::model::{Column, ColumnKind, Map, Table, Value, group_by, keyword};
 
 /// Rows with equal keys multiply, so a join could otherwise take all memory.
 pub const MAX_JOINED_ROWS: usize = 200_000;
@@ -104,11 +104,11 @@ fn pair_rows(left: &[Value], right: &[Value], mode: JoinMode) -> (Vec<usize>, Ve
 
 /// Two columns called `job` become `job 1` and `job 2`.
 fn number_twins(columns: &mut [Column]) {
-    let names: Vec<String> = columns.iter().map(|column| column.name.clone()).collect();
-    for (index, column) in columns.iter_mut().enumerate() {
-        let count = |names: &[String]| names.iter().filter(|name| **name == column.name).count();
-        if count(&names) > 1 {
-            column.rename(format!("{} {}", column.name, count(&names[..=index])));
+    let groups = group_by(0..columns.len(), |index| vec![columns[*index].name.clone()]);
+    for (_, twins) in groups.into_iter().filter(|(_, twins)| twins.len() > 1) {
+        for (number, index) in (1..).zip(twins) {
+            let column = &mut columns[index];
+            column.rename(format!("{} {number}", column.name));
         }
     }
 }

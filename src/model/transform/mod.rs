@@ -92,12 +92,7 @@ pub fn transform(frame: &mut Frame, steps: &[Transform]) {
         {
             notes.push(format!("A transformation needs the column \"{name}\", and there is none."));
         }
-        *tables = step.apply(std::mem::take(tables));
-        if matches!(step, Transform::Join(..))
-            && tables.iter().any(|table| table.rows() >= MAX_JOINED_ROWS)
-        {
-            notes.push(format!("A join stops at {MAX_JOINED_ROWS} rows."));
-        }
+        *tables = step.apply(std::mem::take(tables), notes);
     }
 }
 
@@ -111,21 +106,27 @@ impl Transform {
         }
     }
 
-    pub fn apply(&self, mut tables: Vec<Table>) -> Vec<Table> {
+    pub fn apply(&self, mut tables: Vec<Table>, notes: &mut Vec<String>) -> Vec<Table> {
         match self {
             _ if tables.is_empty() => {}
-            Self::Append => return vec![merge::append(tables)],
-            Self::Merge => return vec![merge::merge(tables)],
-            Self::Join(by, mode) => return vec![join::join(tables, by.as_deref(), *mode)],
+            Self::Append => return vec![merge::append(&tables, notes)],
+            Self::Merge => return vec![merge::merge(tables, notes)],
+            Self::Join(by, mode) => {
+                let joined = join::join(tables, by.as_deref(), *mode);
+                if joined.rows() >= MAX_JOINED_ROWS {
+                    notes.push(format!("A join stops at {MAX_JOINED_ROWS} rows."));
+                }
+                return vec![joined];
+            }
             Self::SeriesToRows => return vec![rows::of_series(&tables)],
             Self::Reduce { summaries, labels } => {
-                return vec![summarize::reduce(&tables, summaries, *labels)];
+                return vec![summarize::reduce(&tables, summaries, *labels, notes)];
             }
             Self::Queries(ids) => tables.retain(|table| is_from(table, ids)),
             Self::Within(ids, step) => {
                 let first = tables.iter().position(|table| is_from(table, ids)).unwrap_or(0);
                 let picked = tables.extract_if(.., |table| is_from(table, ids)).collect();
-                tables.splice(first..first, step.apply(picked));
+                tables.splice(first..first, step.apply(picked, notes));
                 return tables;
             }
             Self::Calculate { formula, .. } if formula.needs_one_table() => {

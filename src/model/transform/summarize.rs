@@ -28,7 +28,12 @@ impl Column {
     }
 }
 
-pub fn reduce(tables: &[Table], summaries: &[Summary], with_labels: bool) -> Table {
+pub fn reduce(
+    tables: &[Table],
+    summaries: &[Summary],
+    with_labels: bool,
+    notes: &mut Vec<String>,
+) -> Table {
     let cell = |name: &str, kind, value: Value| Column::new(name, kind, vec![value]);
     let mut rows = Vec::new();
     for column in tables.iter().flat_map(|table| table.of_kind(ColumnKind::Number)) {
@@ -41,7 +46,7 @@ pub fn reduce(tables: &[Table], summaries: &[Summary], with_labels: bool) -> Tab
         }
         rows.push(Table { columns });
     }
-    append(rows)
+    append(&rows, notes)
 }
 
 pub fn collapse(table: &mut Table, summaries: &[Summary]) {

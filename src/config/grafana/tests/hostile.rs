@@ -21,7 +21,11 @@ fn exercise(import: &Import) {
         Table { columns: vec![Column::new("shop", ColumnKind::Text, vec!["north".into()])] };
     for content in import.dashboard.contents() {
         let tables = vec![Table::from(&series("in")), Table::from(&series("out")), words.clone()];
-        for table in content.transforms.iter().fold(tables, |tables, step| step.apply(tables)) {
+        for table in content
+            .transforms
+            .iter()
+            .fold(tables, |tables, step| step.apply(tables, &mut Vec::new()))
+        {
             Bars::new(content, &table);
             for column in &table.columns {
                 assert_eq!(column.cells.len(), table.rows());

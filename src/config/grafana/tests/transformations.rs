@@ -196,7 +196,10 @@ fn a_table_is_reshaped() {
 
 fn after(steps: Json, tables: &[Table]) -> String {
     let content = content("table", json!({ "transformations": steps }));
-    let tables = content.transforms.iter().fold(tables.to_vec(), |tables, step| step.apply(tables));
+    let tables = content
+        .transforms
+        .iter()
+        .fold(tables.to_vec(), |tables, step| step.apply(tables, &mut Vec::new()));
     tables.iter().map(written).collect::<Vec<_>>().join(" ")
 }
 
