@@ -11,6 +11,7 @@ mod grafana;
 mod import;
 mod panel;
 mod problem;
+mod repeats;
 pub mod saved;
 mod site;
 mod source;
@@ -54,7 +55,9 @@ pub fn parse(text: &str, resolve: Resolve) -> Result<Loaded, Problem> {
     let json: Json =
         serde_json::from_str(text).map_err(|error| Problem::from_syntax(text, &error))?;
     // Before the rest, which a newer format may spell otherwise.
-    if let Some(version) = json["version"].as_u64().filter(|version| *version != VERSION) {
+    if let Some(version) =
+        decode::<u64>(&json["version"]).0.ok().filter(|version| *version != VERSION)
+    {
         let advice = if version > VERSION { "; deploy a newer Lookout" } else { "" };
         let cause =
             format!("this is version {version}, and this build reads version {VERSION}{advice}");
@@ -62,6 +65,7 @@ pub fn parse(text: &str, resolve: Resolve) -> Result<Loaded, Problem> {
     }
     let (file, mut problems) = read(&json)?;
     problems.extend(Problem::of_encoding(text));
+    problems.extend(repeats::repeated_keys(text));
     let site = site::build(file, &json, resolve, &mut problems)?;
     Ok(Loaded { site, problems, fingerprint: fingerprint(&json.to_string()) })
 }

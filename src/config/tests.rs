@@ -118,6 +118,9 @@ fn a_refusal_names_the_file_the_place_and_the_cause() {
             with("/version", 2.into()),
             "at version: this is version 2, and this build reads version 1",
         ),
+        (with("/version", 2.0.into()), "at version: this is version 2,"),
+        (with("/version", 1.5.into()), "at version: expected a whole number from 0 up, not 1.5"),
+        (with("/version", (-1.0).into()), "at version: expected a whole number from 0 up"),
         (with("/dashboards", json!([])), "at dashboards: there is no dashboard"),
         (
             with("/dashboards/0/refresh", "soon".into()),
@@ -152,6 +155,31 @@ fn an_unknown_key_is_a_warning_with_the_nearest_known_one() {
         let [warning] = problems.as_slice() else { panic!("{problems:?}") };
         assert_eq!((warning.severity, warning.place.as_str()), (Severity::Warning, place));
         assert!(warning.cause.ends_with(&format!("\"{meant}\"")), "{warning}");
+    }
+}
+
+#[test]
+fn a_whole_number_may_be_written_with_a_fraction() {
+    let site = |pointer, number: Value| read(&with(pointer, number)).unwrap().site;
+    for pointer in ["/version", "/dashboards/0/panels/0/decimals"] {
+        assert_eq!(site(pointer, 1.0.into()), site(pointer, 1.into()));
+    }
+}
+
+#[test]
+fn a_repeated_key_is_a_warning_that_names_its_place() {
+    for (pointer, place) in [
+        ("/version", "version"),
+        ("/sources/api", "sources.api"),
+        ("/dashboards/0/panels/1/id", "dashboards[0].panels[1].id"),
+    ] {
+        let (parent, key) = pointer.rsplit_once('/').unwrap();
+        let config: Value = with("/title", "Orders".into()).parse().unwrap();
+        let text = with(&format!("{parent}/twin"), config.pointer(pointer).unwrap().clone());
+        assert_eq!(
+            read(&text.replace("twin", key)).unwrap().problems,
+            [Problem::warning(place, "this key is repeated; the last one counts")]
+        );
     }
 }
 

@@ -194,6 +194,17 @@ impl<'a> Node<'a> {
     }
 }
 
+/// JSON has one kind of number, so programs may write 12 as `12.0`.
+fn signed(json: &Json) -> Option<i64> {
+    const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
+    let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() <= LARGEST_EXACT;
+    json.as_i64().or_else(|| Some(json.as_f64().filter(is_whole)? as i64))
+}
+
+fn unsigned(json: &Json) -> Option<u64> {
+    json.as_u64().or_else(|| signed(json)?.try_into().ok())
+}
+
 /// Methods that differ only in the JSON that they accept and the visit that they make.
 macro_rules! scalars {
     ($($($method:ident)+: $read:expr, $visit:ident, $what:literal;)+) => {$($(
@@ -208,8 +219,8 @@ impl<'de> Deserializer<'de> for &Node<'_> {
 
     scalars! {
         deserialize_str deserialize_string: Json::as_str, visit_str, "text in quotes";
-        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64: Json::as_u64, visit_u64, "a whole number from 0 up";
-        deserialize_i64: Json::as_i64, visit_i64, "a whole number";
+        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64: unsigned, visit_u64, "a whole number from 0 up";
+        deserialize_i64: signed, visit_i64, "a whole number";
         deserialize_f64: Json::as_f64, visit_f64, "a number";
     }
 
