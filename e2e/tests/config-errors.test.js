@@ -54,6 +54,14 @@ test("a faulty panel is reported, and the others work", async (t) => {
   assert.equal(site.polls("typo").length + site.polls("map").length, 0);
 });
 
+test("a repeated key gets a warning, and the dashboard runs", async (t) => {
+  const site = await stage(t, JSON.stringify(config()).replace('"sources":', '"sources":{},$&'));
+  const tab = await site.openTab();
+
+  await tab.shows("[data-config-warning]", /sources: this key is repeated/);
+  await tab.panel("orders").shows({ state: "fresh" });
+});
+
 test("an unknown key gets a warning with the nearest known one", async (t) => {
   const site = await stage(t, config({ stale_tmie: "1s" }));
 
