@@ -24,6 +24,7 @@ mod tabs;
 mod theme;
 mod time;
 mod upkeep;
+mod window_event;
 
 pub use hooks::*;
 pub use service::{LeaderElection, LeaderElectionProps};

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use gloo::utils::window;
 use yew::prelude::*;
-use yew_hooks::use_hash;
 
+use super::window_event::use_window_event;
 use crate::model::{Params, percent_decode, percent_encode};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +81,9 @@ pub fn change(params: &dyn Fn(Params) -> Params) {
 
 #[hook]
 pub fn use_address() -> Rc<Address> {
-    let hash = use_hash();
+    let current = || window().location().hash().unwrap_or_default();
+    let hash = use_state_eq(current);
+    let setter = hash.setter();
+    use_window_event("hashchange", move |_: Event| setter.set(current()));
     use_memo(hash.to_string(), |hash| Address::parse(hash))
 }

@@ -6,11 +6,11 @@ use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
-use yew_hooks::use_event_with_window;
 
 use super::{
     controls::{Dialog, searching, value_of},
     route::{Address, Route},
+    window_event::use_window_event,
 };
 use crate::model::Dashboard;
 
@@ -80,7 +80,7 @@ fn press(event: KeyboardEvent) {
 #[component]
 pub fn Shortcuts(ShortcutsProps { dashboards }: &ShortcutsProps) -> Html {
     let (open, search) = (use_state_eq(|| None::<Open>), use_state(String::new));
-    use_event_with_window("keydown", press);
+    use_window_event("keydown", press);
     let show = {
         let (open, search) = (open.setter(), search.setter());
         Callback::from(move |what| {

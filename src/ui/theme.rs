@@ -2,9 +2,9 @@
 
 use gloo::utils::document_element;
 use yew::{html::ChildrenProps, prelude::*};
-use yew_hooks::{use_event_with_window, use_media_query};
+use yew_hooks::use_media_query;
 
-use super::icon::Icon;
+use super::{icon::Icon, window_event::use_window_event};
 use crate::{browser::preference, model::keyword};
 
 const KEY: &str = "lookout:theme";
@@ -32,7 +32,7 @@ fn stored() -> Choice {
 pub fn ThemeProvider(props: &ChildrenProps) -> Html {
     let choice = use_state_eq(stored);
     let is_system_dark = use_media_query("(prefers-color-scheme: dark)");
-    use_event_with_window("storage", {
+    use_window_event("storage", {
         let choice = choice.clone();
         move |_: Event| choice.set(stored())
     });

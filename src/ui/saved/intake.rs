@@ -4,7 +4,6 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, DataTransfer, Element};
 use yew::prelude::*;
-use yew_hooks::use_event_with_window;
 
 use super::{
     import_form::ImportForm,
@@ -18,6 +17,7 @@ use crate::{
         icon::Icon,
         route::{Address, Route},
         same::Same,
+        window_event::use_window_event,
     },
 };
 
@@ -66,10 +66,10 @@ pub fn Intake(IntakeProps { library, route }: &IntakeProps) -> Html {
             }
         }
     };
-    use_event_with_window("dragover", on_drag.clone());
-    use_event_with_window("dragleave", on_drag.clone());
-    use_event_with_window("drop", on_drag);
-    use_event_with_window("paste", {
+    use_window_event("dragover", on_drag.clone());
+    use_window_event("dragleave", on_drag.clone());
+    use_window_event("drop", on_drag);
+    use_window_event("paste", {
         let take = take.clone();
         move |event: Event| {
             let offers = pasted(event.unchecked_ref());
