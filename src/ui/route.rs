@@ -81,9 +81,8 @@ pub fn change(params: &dyn Fn(Params) -> Params) {
 
 #[hook]
 pub fn use_address() -> Rc<Address> {
-    let current = || window().location().hash().unwrap_or_default();
-    let hash = use_state_eq(current);
-    let setter = hash.setter();
-    use_window_event("hashchange", move |_: Event| setter.set(current()));
-    use_memo(hash.to_string(), |hash| Address::parse(hash))
+    let address = use_state_eq(|| Rc::new(Address::current()));
+    let setter = address.setter();
+    use_window_event("hashchange", move |_: Event| setter.set(Rc::new(Address::current())));
+    Rc::clone(&address)
 }
