@@ -71,6 +71,29 @@ test("another file with the same uid replaces nothing, and the same file is save
   await lists(tab, ["Shops", "Shops (2)", "Clash"]);
 });
 
+test("after a delete, another file with the same uid shows in every tab, also one that missed the delete", async (t) => {
+  const site = await stageMetrics(t, db);
+  const file = (content) => JSON.stringify({ uid: "note", title: "Note", panels: [{ id: 1, type: "text", options: { content } }] });
+  const [importer, watcher] = await site.openWindows(2, { at: "d/note" });
+  await paste(importer, file("first"));
+  const hidden = await site.openTab({ at: "d/note" });
+  const tabs = [hidden, importer, watcher];
+  await hidden.shows(".prose", "first");
+  await hidden.freeze();
+  for (const tab of [importer, watcher]) await tab.show().then(() => tab.shows(".prose", "first"));
+
+  await importer.click('nav [href="#/dashboards"]');
+  await importer.click(saved("note", "delete"));
+  await submitForm(importer);
+  await watcher.shows("[data-not-found]");
+  await importer.showsCount("dialog[open]", 0);
+  await paste(importer, file("second"));
+  await importer.shows('[data-import="opened"]');
+  await hidden.thaw();
+
+  for (const tab of tabs) await tab.show().then(() => tab.shows(".prose", "second"));
+});
+
 test("a download is in Lookout's format, and works when imported or deployed", async (t) => {
   const site = await stageMetrics(t, db);
   const tab = await site.openTab({ at: "dashboards", prepare: [keepingDownloads] });

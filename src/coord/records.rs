@@ -12,7 +12,7 @@ use super::{
     mirror::{Document, Mirror},
     store::{Fault, Outcome, Slot, Transaction, Write, put},
 };
-use crate::model::Millis;
+use crate::{config::fingerprint, model::Millis};
 
 const PACE: (Millis, Millis) = (50, 30_000);
 const GONE: &str = "It is no longer saved in this browser.";
@@ -22,7 +22,7 @@ pub struct RecordEntry {
     pub name: String,
     /// What a list needs to know of it.
     pub label: String,
-    /// One more with each write.
+    /// A hash of the body. A count would start again after a delete, and name two bodies alike.
     pub revision: u32,
 }
 
@@ -53,12 +53,15 @@ impl RecordCommand {
                 writes.push(Write::Delete(Slot::Record(name)));
             }
             Self::Put { name, label, body } => {
-                match list.iter_mut().find(|entry| entry.name == name) {
-                    Some(entry) => {
-                        (entry.label, entry.revision) = (label, entry.revision.wrapping_add(1))
+                let revision = body.as_deref().map(|body| fingerprint(body) as u32);
+                match (list.iter_mut().find(|entry| entry.name == name), revision) {
+                    (Some(entry), _) => {
+                        (entry.label, entry.revision) = (label, revision.unwrap_or(entry.revision))
                     }
-                    None if body.is_none() => return (writes, Outcome::Records(list, None)),
-                    None => list.push(RecordEntry { name: name.clone(), label, revision: 0 }),
+                    (None, None) => return (writes, Outcome::Records(list, None)),
+                    (None, Some(revision)) => {
+                        list.push(RecordEntry { name: name.clone(), label, revision })
+                    }
                 }
                 writes.extend(body.map(|body| Write::Put(Slot::Record(name), body)));
             }
@@ -123,6 +126,34 @@ impl Records {
                 cx.broadcast(Message::Changed(Document::Records));
             }
             cx.emit(Effect::Answer(id, result));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(list: Vec<RecordEntry>, command: RecordCommand) -> Vec<RecordEntry> {
+        let (_, Outcome::Records(list, _)) = command.decide(list, None) else { unreachable!() };
+        list
+    }
+
+    fn save(label: &str, body: Option<&str>) -> RecordCommand {
+        RecordCommand::Put { name: "a".into(), label: label.into(), body: body.map(Into::into) }
+    }
+
+    #[test]
+    fn a_revision_changes_with_the_body_alone_also_across_a_delete() {
+        // As the first release stored it.
+        let counted = serde_json::from_str(r#"[{"name":"a","label":"A","revision":0}]"#).unwrap();
+        let mut list = after(counted, save("Renamed", None));
+        assert_eq!((list[0].label.as_str(), list[0].revision), ("Renamed", 0));
+
+        for body in ["first", "second"] {
+            let before = list[0].revision;
+            list = after(after(list, RecordCommand::Delete("a".into())), save("A", Some(body)));
+            assert_ne!(list[0].revision, before);
         }
     }
 }
