@@ -2,6 +2,8 @@
 // crashed.
 
 const KIOSK_RETRY_MS = 10_000;
+/** The parameters of a view. Any other on the page's own address belongs to the host. */
+const VIEW_PARAMETER = /^(kiosk|rotate|from|to|refresh|timezone|viewPanel|var-[^=]+)(=|$)/;
 
 const { js = "", wasm } = /** @type {HTMLElement} */ (document.querySelector("[data-wasm]")).dataset;
 let hasStopped = false;
@@ -10,6 +12,8 @@ let hasStopped = false;
 addEventListener("error", ({ error }) => (isPanic(error) || /wasm-function/.test(error?.stack)) && crash());
 addEventListener("unhandledrejection", ({ reason }) => isPanic(reason) && crash());
 
+moveKioskIntoHash();
+
 try {
   if (!("uPlot" in window)) throw new Error("The script that draws charts did not load.");
   const { default: init } = await import(js);
@@ -17,6 +21,29 @@ try {
   keepForOffline();
 } catch (error) {
   stop("data-boot-error", "Lookout could not start", String(error));
+}
+
+/** @param {string} query Without its first `?`. People add `?kiosk` to one that has parameters. */
+function pairsOf(query) {
+  return query.replaceAll("?kiosk", "&kiosk").split("&").filter(Boolean);
+}
+
+function splitHash() {
+  const [path, ...query] = location.hash.split("?");
+  return { path: path || "#/", pairs: pairsOf(query.join("?")) };
+}
+
+/** The app reads only the hash. Left before it, `?kiosk` would also outlive Escape. */
+function moveKioskIntoHash() {
+  const typed = pairsOf(location.search.slice(1));
+  const nameOf = (/** @type {string} */ pair) => pair.split("=")[0];
+  if (!typed.map(nameOf).includes("kiosk")) return;
+  const { path, pairs } = splitHash();
+  const moved = typed.filter((pair) => VIEW_PARAMETER.test(pair) && !pairs.map(nameOf).includes(nameOf(pair)));
+  const address = new URL(location.href);
+  address.search = typed.filter((pair) => !VIEW_PARAMETER.test(pair)).join("&");
+  address.hash = `${path}?${[...pairs, ...moved].join("&")}`;
+  history.replaceState(history.state, "", address);
 }
 
 /** @param {unknown} thrown */
@@ -49,7 +76,7 @@ function stop(attribute, heading, detail) {
   document.body.replaceChildren(element("main"));
   document.body.firstElementChild?.append(message);
 
-  const kiosk = new URLSearchParams(location.hash.split("?")[1]).get("kiosk");
+  const kiosk = new URLSearchParams(splitHash().pairs.join("&")).get("kiosk");
   if (![null, "false", "0"].includes(kiosk)) setInterval(reloadIfServed, KIOSK_RETRY_MS);
 }
 

@@ -54,6 +54,28 @@ test("the address picks the dashboard, and a wrong one says so", async (t) => {
   await tab.panel("stock").shows({ state: "fresh" });
 });
 
+test("?kiosk works wherever it is typed, and Escape leaves it for good", async (t) => {
+  const site = await stage(t, config(), { base: "/shop/" });
+  const tab = await site.openOtherPage();
+  for (const [typed, panel, left] of [
+    ["?kiosk", "orders", "#/"],
+    ["index.html?kiosk#/d/stock", "stock", "index.html#/d/stock"],
+    ["?ticket=a+b&kiosk=1&refresh=5s", "orders", "?ticket=a+b#/?refresh=5s"],
+    ["#/?kiosk", "orders", "#/"],
+    ["#/d/stock?refresh=5s?kiosk", "stock", "#/d/stock?refresh=5s"],
+  ]) {
+    await tab.page.goto(site.server.url + typed);
+    await tab.shows(`[data-kiosk] [data-panel="${panel}"]`);
+
+    await tab.page.keyboard.press("Escape");
+
+    await tab.showsCount("[data-kiosk]", 0);
+    assert.equal(await tab.evaluate(() => location.href), site.server.url + left);
+  }
+  await tab.page.goto(`${site.server.url}?kiosk&rotate=1s`);
+  await tab.shows('[data-kiosk] [data-panel="stock"]');
+});
+
 test("a hash that is no route does not break the page", async (t) => {
   const site = await stage(t);
 

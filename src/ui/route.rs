@@ -56,7 +56,8 @@ impl Address {
                 .find(|(known, _)| *known == path)
                 .map_or(Route::Unknown, |(_, page)| page),
         };
-        Self { route, params: Params::parse(query) }
+        // People add `?kiosk` to an address that has parameters already. boot.js reads it alike.
+        Self { route, params: Params::parse(&query.replace("?kiosk", "&kiosk")) }
     }
 
     pub fn current() -> Self {
