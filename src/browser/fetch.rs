@@ -59,6 +59,9 @@ async fn exchange(
     for (name, value) in &request.headers {
         prepared = prepared.header(name, value);
     }
+    if let Some(names) = super::team_cache::header_names(request) {
+        prepared = prepared.header(super::team_cache::HEADER, &names);
+    }
     if let Some(body) = &request.body {
         prepared = prepared.body(body);
     }

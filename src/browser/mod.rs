@@ -12,6 +12,7 @@ mod lifecycle;
 mod locks;
 pub mod notification;
 pub mod preference;
+mod team_cache;
 
 pub use address::{base_path, reload_page, resolve_url};
 pub use deployed_file::DeployedFile;
