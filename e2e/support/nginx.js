@@ -18,13 +18,20 @@ export async function unpackedArchive(folder) {
   return archive.replace(/\.tar\.gz$/, "");
 }
 
-/** Serves `root` and the two servers, changing only the lines to edit and the cache's place. */
-export async function startNginx({ root, prometheus, alertmanager = prometheus }) {
+/**
+ * Serves `root` and the two servers, changing only the lines to edit and the cache's place.
+ *
+ * - `api`: a server to add under `/api/`, as the config's example does.
+ * - `origins`: to add to `connect-src`.
+ */
+export async function startNginx({ root, prometheus, alertmanager = prometheus, api, origins = [] }) {
   const shipped = await readFile(join(DEPLOY, "nginx.conf"), "utf8");
   const config = ({ address, folder }) => {
     const values = [new URL(prometheus.url).host, new URL(alertmanager.url).host, address, root];
     const site = shipped
       .replaceAll(/\S+(?=; +# EDIT)/g, () => values.shift())
+      .replace(/connect-src 'self'(?=.*# EDIT)/, (own) => [own, ...origins].join(" "))
+      .replace(/# (location \/api\/ .*)http:\/\/[^/]+/, (example, start) => (api ? start + api.origin : example))
       .replace("/run/lookout-cache", join(folder, "cache"));
     // One process, so that no worker outlives it, and no other user has to read the test's files.
     return `

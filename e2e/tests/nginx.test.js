@@ -5,37 +5,74 @@ import { cp, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { brotliDecompressSync } from "node:zlib";
+import { action, keyOf } from "../support/actions.js";
 import { withViolationsNoted } from "../support/conditions.js";
 import { startNginx, unpackedArchive } from "../support/nginx.js";
 import { startPrometheus } from "../support/prometheus.js";
-import { delayed, json, status } from "../support/replies.js";
+import { counter, delayed, held, json, status } from "../support/replies.js";
+import { senders } from "../support/request-log.js";
 import { startServer } from "../support/server.js";
 import { browserFor, scratchFolder } from "../support/stage.js";
+import { until } from "../support/until.js";
 
 const FOLDER = "teams/ops/";
-const panel = (id, type) => ({ id, type, query: { source: "prom", expr: "vector(6 * 7)" } });
-const CONFIG = {
+const PERIOD_MS = 5000;
+const TENANTS = { thanos: { "THANOS-TENANT": "a" }, own: { "X-Team": "b", team_id: "c" } };
+const panel = (id, type, source = "prom") => ({ id, type, query: { source, expr: "vector(6 * 7)" } });
+const count = (source) => ({ id: source, type: "stat", query: { source, path: "count", select: "$.value" } });
+const configWith = (foreign) => ({
   version: 1,
-  sources: { prom: { type: "prometheus", url: "prometheus" } },
-  dashboards: [{ id: "answer", panels: [panel("now", "stat"), panel("past", "timeseries")] }],
-};
+  sources: {
+    prom: { type: "prometheus", url: "prometheus" },
+    thanos: { type: "prometheus", url: "prometheus", headers: TENANTS.thanos },
+    own: { type: "prometheus", url: "prometheus", headers: TENANTS.own },
+    api: { type: "json", url: "/api", headers: TENANTS.own },
+    foreign: { type: "json", url: foreign.url },
+  },
+  dashboards: [
+    { id: "answer", panels: [panel("now", "stat"), panel("past", "timeseries")] },
+    {
+      id: "sources",
+      panels: [panel("thanos", "stat", "thanos"), panel("own", "stat", "own"), count("api"), count("foreign")],
+      actions: [action("restart")],
+    },
+  ],
+});
 
-let root, behind, prometheus, nginx;
+let root, behind, api, prometheus, nginx;
 
 before(async () => {
+  const anyOrigin = { headers: { "Access-Control-Allow-Origin": "*" } };
+  [behind, api, prometheus] = await Promise.all([startServer(), startServer(anyOrigin), startPrometheus()]);
   root = join(await unpackedArchive(await scratchFolder()), "site");
-  await writeFile(join(root, "dashboard.json"), JSON.stringify(CONFIG));
+  await writeFile(join(root, "dashboard.json"), JSON.stringify(configWith(api)));
   const copy = await scratchFolder();
   await cp(root, copy, { recursive: true });
   await cp(copy, join(root, FOLDER), { recursive: true });
-  [behind, prometheus] = await Promise.all([startServer(), startPrometheus()]);
-  nginx = await startNginx({ root, prometheus: behind });
+  nginx = await startNginx({ root, prometheus: behind, api, origins: [api.origin] });
 });
 
-after(() => Promise.all([nginx, behind, prometheus].map((server) => server?.close())));
+after(() => Promise.all([nginx, behind, api, prometheus].map((server) => server?.close())));
 
 const ask = (path, options) => fetch(`${nginx.url}/${path}`, options);
-const echo = (response, entry) => json({ nth: entry.nth, headers: entry.headers, body: entry.body })(response);
+const echo = (response, { nth, url, headers, body }) => json({ nth, url, headers, body })(response);
+
+/** As the app asks Prometheus. The browser adds the cookie by itself. */
+function query(path, headers = {}, options = {}) {
+  const named = Object.keys(headers).filter((name) => name !== "cookie");
+  const all = { "cache-control": "no-cache", "lookout-headers": named.join() || "none", ...headers };
+  return ask(`${FOLDER}prometheus/api/v1/${path}`, { headers: all, ...options });
+}
+
+/** Repeats `run` if nginx's cache began a new period while it ran. */
+function inOnePeriod(run) {
+  const period = () => Math.floor(Date.now() / PERIOD_MS);
+  return until(async () => {
+    const began = period();
+    const result = await run(`query=${crypto.randomUUID()}`);
+    return period() === began && result;
+  });
+}
 
 for (const folder of ["", FOLDER]) {
   test(`the app shows Prometheus's answer at /${folder}, within the policy`, async (t) => {
@@ -48,8 +85,28 @@ for (const folder of ["", FOLDER]) {
     await tab.panel("past").shows({ state: "fresh", points: (count) => count > 0 });
     await tab.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
     assert.deepEqual(await tab.evaluate(() => window.violations), []);
+    // Only the cached route drops the header that names the tab.
+    assert.deepEqual(senders(behind.requests.all), [undefined]);
   });
 }
+
+test("under a sub-path, each source gets its headers, an action its key, and another origin its requests", async (t) => {
+  behind.proxy("", prometheus);
+  api.route("/*", counter());
+  const browser = await browserFor(t);
+  const start = behind.requests.all.length;
+
+  const tab = await browser.openTab(`${nginx.url}/${FOLDER}#/d/sources`, { prepare: [withViolationsNoted] });
+  await tab.showsCount('[data-panel][data-state="fresh"]', 4);
+  await tab.click('[data-action="restart"]');
+
+  const [sent] = await until(() => api.requests.count("/restart") && api.requests.to("/restart"));
+  const tenantOf = ({ headers }) => [headers["thanos-tenant"], headers["x-team"], headers.team_id].join();
+  assert.match(keyOf(sent), /\w{8}/);
+  assert.equal(tenantOf(sent), ",b,c");
+  assert.deepEqual(new Set(behind.requests.all.slice(start).map(tenantOf)), new Set(["a,,", ",b,c"]));
+  assert.deepEqual(await tab.evaluate(() => window.violations), []);
+});
 
 test("hashed files come precompressed and are kept for ever, and the rest are checked", async () => {
   const wasm = (await readdir(root)).find((name) => name.endsWith(".wasm"));
@@ -93,48 +150,121 @@ test("only the routes that the app uses reach the servers", async () => {
   }
 });
 
+test("a label's name reaches Prometheus as it was written", async () => {
+  behind.route("/*", echo);
+  for (const name of ["service.name", "U__service_2e_name", "gr%C3%B6%C3%9Fe%20%3F"]) {
+    const path = `label/${name}/values?match[]=up%20`;
+    for (const reply of [await query(path), await ask(`prometheus/api/v1/${path}`)]) {
+      assert.equal((await reply.json()).url, `/api/v1/${path}`);
+    }
+  }
+});
+
 test("ten equal queries at once reach Prometheus as one", async () => {
   behind.route("/api/v1/series", delayed(100, echo));
 
-  const replies = await Promise.all(Array.from({ length: 10 }, () => ask("prometheus/api/v1/series?match[]=up")));
+  const replies = await inOnePeriod((own) => Promise.all(Array.from({ length: 10 }, () => query(`series?${own}`))));
 
-  for (const reply of replies) assert.equal((await reply.json()).nth, 1);
+  const answers = await Promise.all(replies.map((reply) => reply.json()));
+  assert.equal(behind.requests.all.filter(({ url }) => url === answers[0].url).length, 1);
+  for (const answer of answers) assert.deepEqual(answer, answers[0]);
   assert.equal(replies[0].headers.get("Cache-Control"), "no-store");
 });
 
-test("a reply is shared only between requests with the same credentials", async () => {
+test("a reply is shared only between requests with the same credentials and tenant", async () => {
   behind.route("/*", echo);
-  const query = async (headers) => (await ask("prometheus/api/v1/query?query=who", { headers })).json();
   const people = [
     { authorization: `Bearer ${"a".repeat(6000)}` },
     { authorization: "Bearer b" },
     { cookie: "session=c" },
     { "x-scope-orgid": "d" },
+    { "thanos-tenant": "d" },
+    { "thanos-tenant": "e" },
     {},
   ];
 
-  const first = [];
-  for (const headers of people) first.push(await query(headers));
+  const [first, second, unnamed] = await inOnePeriod(async (own) => {
+    const everybody = () => Promise.all(people.map(async (headers) => (await query(`query?${own}`, headers)).json()));
+    const unnamed = await query(`labels?${own}`, { "lookout-headers": "none", "x-api-key": "f" });
+    return [await everybody(), await everybody(), await unnamed.json()];
+  });
 
   assert.equal(new Set(first.map(({ nth }) => nth)).size, people.length);
   for (const [index, headers] of people.entries()) {
     assert.deepEqual(first[index].headers, { ...first[index].headers, ...headers });
-    assert.deepEqual(await query(headers), first[index]);
   }
-  const unkeyed = await ask("prometheus/api/v1/query?query=key", { headers: { "x-api-key": "e" } });
-  assert.equal((await unkeyed.json()).headers["x-api-key"], undefined);
+  assert.deepEqual(second, first);
+  assert.equal(unnamed.headers["x-api-key"], undefined, "a header outside the key must not shape a shared reply");
 });
 
-test("forms, refusals and silences are never cached", async () => {
+test("a header that the key lacks reaches the server, from any client, and its reply is not shared", async () => {
   behind.route("/*", echo);
-  for (const query of ["a", "b"]) {
-    const reply = await ask("prometheus/api/v1/query", { method: "POST", body: new URLSearchParams({ query }) });
-    assert.equal((await reply.json()).body, `query=${query}`);
+  await query("query?query=who");
+  for (const send of [
+    (headers) => query("query?query=who", headers),
+    (headers) => ask("prometheus/api/v1/query?query=who", { headers }),
+    (headers) => ask("alertmanager/api/v2/alerts", { headers }),
+  ]) {
+    for (const team of ["a", "b"]) {
+      const { headers } = await (await send({ "x-team": team, origin: "http://elsewhere.test" })).json();
+      assert.deepEqual([headers["x-team"], headers.origin], [team, undefined]);
+    }
   }
-  const silences = async () => (await (await ask("alertmanager/api/v2/silences")).json()).nth;
+});
+
+test("a cached reply keeps its Date and says its Age, and none outlives 5 s of a hung Prometheus", async () => {
+  const hung = held();
+  const { path, date } = await inOnePeriod(async (own) => {
+    behind.route("/*", echo);
+    const { headers } = await query(`query?${own}`);
+    assert.equal(headers.get("Age"), null);
+    return Date.now() % PERIOD_MS < 3000 && { path: `query?${own}`, date: headers.get("Date") };
+  });
+  behind.route("/*", hung);
+  const timed = async (sent = Date.now()) => ({ sent, headers: (await query(path)).headers, received: Date.now() });
+
+  const asked = [];
+  await until(() => asked.push(timed()) && hung.waiting.length > 0);
+  const late = timed();
+  // By the time it has served a later request, nginx has answered that one or made it wait.
+  await ask("clock.js");
+  behind.route("/*", echo);
+  while (hung.waiting.length > 0) hung.release(echo);
+
+  assert.notEqual((await late).headers.get("Date"), date);
+  const cached = (await Promise.all(asked)).filter(({ headers }) => headers.get("Date") === date);
+  const secondsTo = (time) => Math.floor((time - Date.parse(date)) / 1000);
+  assert.ok(cached.some(({ headers }) => headers.get("Age") > 0));
+  for (const { sent, received, headers } of cached) {
+    const age = Number(headers.get("Age") ?? NaN);
+    assert.ok(secondsTo(sent) <= age && age <= secondsTo(received), `Age ${age} after ${secondsTo(sent)} s`);
+    assert.ok(secondsTo(sent) < PERIOD_MS / 1000);
+  }
+});
+
+test("a request for new data passes the cache, and renews it for the others", async () => {
+  behind.route("/*", echo);
+
+  const [old, renewed, next] = await inOnePeriod(async (own) => {
+    const nth = async (headers) => (await (await query(`query?${own}`, headers)).json()).nth;
+    return [await nth(), await nth({ "cache-control": "max-age=0" }), await nth()];
+  });
+
+  assert.deepEqual([renewed, next], [old + 1, old + 1]);
+});
+
+test("forms, refusals, silences and another cache's replies are never cached", async () => {
+  behind.route("/*", echo);
+  for (const expr of ["a", "b"]) {
+    const reply = await query("query", {}, { method: "POST", body: new URLSearchParams({ query: expr }) });
+    assert.equal((await reply.json()).body, `query=${expr}`);
+  }
+  const named = { headers: { "lookout-headers": "none" } };
+  const silences = async () => (await (await ask("alertmanager/api/v2/silences", named)).json()).nth;
   assert.notEqual(await silences(), await silences());
-  for (const code of [401, 200]) {
-    behind.route("/api/v1/labels", status(code));
-    assert.equal((await ask("prometheus/api/v1/labels")).status, code);
+  for (const [code, age] of [[401, null], [200, "40"], [200, "41"]]) {
+    behind.route("/api/v1/labels", status(code, age && { Age: age }));
+    const reply = await query("labels");
+    assert.deepEqual([reply.status, reply.headers.get("Age")], [code, age]);
   }
 });
