@@ -7,7 +7,7 @@ import { anotherBuild } from "../support/builds.js";
 import { withQuickUpkeep } from "../support/conditions.js";
 import { config, stat } from "../support/configs.js";
 import { untilCached } from "../support/database.js";
-import { status } from "../support/replies.js";
+import { raw, status } from "../support/replies.js";
 import { senders } from "../support/request-log.js";
 import { stage } from "../support/stage.js";
 import { until, untilMatches } from "../support/until.js";
@@ -30,6 +30,9 @@ async function untilKept(tab) {
 /** Waits for checks of the deployment that began after now, and got as far as `path`. */
 const letChecksPass = (site, path = "/dashboard.json") => site.server.requests.next(path, 4);
 
+const EXPORTS = { ...config(), dashboards: ["note", "unopened"].map((id) => ({ id, title: id, grafana: `${id}.json` })) };
+const note = (content) => JSON.stringify({ panels: [{ id: 1, type: "text", options: { content } }] });
+
 test("with its host gone, the app opens on its last data, marked stale, and recovers", async (t) => {
   const site = await stage(t);
   const first = await site.openTab();
@@ -43,6 +46,21 @@ test("with its host gone, the app opens on its last data, marked stale, and reco
   await restart();
   await tab.panel("orders").keepsUpdating();
   await site.assertPolledOnlyBy(tab);
+});
+
+test("/?kiosk starts offline, and reloads by itself when its wasm does not load", async (t) => {
+  const site = await stage(t);
+  const wasm = `/${(await readdir(site.server.root)).find((name) => name.endsWith(".wasm"))}`;
+  site.server.route(wasm, status(503));
+  const first = await site.browser.openTab(`${site.server.url}?kiosk`, QUICK);
+  await first.shows("[data-boot-error]");
+  site.server.route(wasm, undefined);
+  await first.shows('[data-kiosk] [data-state="fresh"]');
+
+  await untilKept(first);
+  const restart = await site.server.stopListening();
+  const tab = await site.browser.openTab(`${site.server.url}index.html?kiosk#/d/stock`);
+  await tab.shows('[data-kiosk] [data-panel="stock"]').finally(restart);
 });
 
 test("a deploy shows at the next load, and then replaces the offline copy", async (t) => {
@@ -140,6 +158,66 @@ test("a kiosk reloads into a new config, and never into a broken one", async (t)
 
   site.server.configure(config({ panels: [stat("returns")] }));
   await kiosk.panel("returns").shows({ state: "fresh" });
+});
+
+test("the leader finds a change in an export that a follower shows, by its headers, and its rollback", async (t) => {
+  const site = await stage(t, { ...EXPORTS, dashboards: [...config().dashboards, ...EXPORTS.dashboards] });
+  const deploy = (text) => site.server.route("/note.json", raw(note(text), { headers: { ETag: `"${text}"` } }));
+  deploy("first");
+  const [leader] = await site.openWindows(1, QUICK);
+  const follower = await site.openWindow({ at: "d/note", ...QUICK });
+  await follower.shows(".prose", "first");
+  await letChecksPass(site, "/note.json");
+  const checks = await letChecksPass(site, "/note.json");
+  assert.deepEqual(new Set(checks.map(({ tab, method }) => `${tab} ${method}`)), new Set([`${leader.name} HEAD`]));
+  await follower.reports({ outdated: false });
+
+  deploy("second");
+  await follower.shows("[data-outdated] button");
+  await leader.reports({ role: "leader", outdated: false });
+  deploy("first");
+  await follower.showsCount("[data-outdated]", 0);
+
+  deploy("third");
+  await follower.click("[data-outdated] button");
+  await follower.shows(".prose", "third");
+  await follower.reports({ outdated: false });
+  assert.equal(site.server.requests.count("/unopened.json"), 0);
+});
+
+test("a kiosk reloads into a changed export, and never into a broken one", async (t) => {
+  const site = await stage(t, EXPORTS);
+  site.server.route("/note.json", raw(note("first")));
+  const [kiosk] = await site.openWindows(1, { ...KIOSK, at: "?kiosk" });
+  await kiosk.shows(".prose", "first");
+  const { tabId } = await kiosk.snapshot();
+
+  for (const broken of [status(404), raw("{ oops")]) {
+    site.server.route("/note.json", broken);
+    await letChecksPass(site);
+    await kiosk.reports({ tabId, outdated: false });
+  }
+  // A reload for the sake of a sound config would lose the dashboard just the same.
+  site.server.configure({ ...EXPORTS, title: "Revised" });
+  await letChecksPass(site);
+  await kiosk.reports({ tabId, outdated: true });
+
+  site.server.configure(EXPORTS);
+  await kiosk.reports({ tabId, outdated: false });
+  site.server.route("/note.json", raw(note("second")));
+  await kiosk.shows(".prose", "second");
+});
+
+test("an outdated leader fetches an export that the new config adds only once", async (t) => {
+  const site = await stage(t);
+  const [leader] = await site.openWindows(1, QUICK);
+  site.server.route("/note.json", raw(note("first")));
+
+  site.server.configure({ ...EXPORTS, dashboards: EXPORTS.dashboards.slice(0, 1) });
+
+  await leader.reports({ outdated: true });
+  await letChecksPass(site);
+  assert.deepEqual(site.server.requests.to("/note.json").map(({ method }) => method), ["HEAD", "GET"]);
 });
 
 test("a kiosk reloads into a new build only when all of its files are there", async (t) => {

@@ -1,14 +1,16 @@
 //! The files beside the app, such as its config, which must also be there offline.
 
 use gloo::utils::window;
+use reqwasm::http::{self, Method, RequestCache};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, Cache, Response};
 
-use super::{fetch, resolve_url};
+use super::{fetch, resolve_url, wall_clock};
 use crate::{
     config::MAX_BYTES,
-    model::Source,
+    coord::FileVersion,
+    model::{Millis, Source},
     source::{Failure, Request},
 };
 
@@ -18,8 +20,8 @@ const KEPT_FILES: &str = "lookout-files";
 pub struct DeployedFile {
     pub text: String,
     address: String,
-    /// Otherwise it is the kept copy.
-    pub(super) is_served: bool,
+    /// When the host was asked for it; 0 for the kept copy.
+    pub(super) fetched_at: Millis,
 }
 
 impl DeployedFile {
@@ -28,12 +30,17 @@ impl DeployedFile {
 
     /// A refusal is the host's answer, and only a host that is down is stood in for.
     pub async fn load(address: &str) -> Result<Self, Failure> {
-        let (text, is_served) = match get(address).await {
-            Ok(text) => (text, true),
+        let asked_at = wall_clock();
+        let (text, fetched_at) = match get(address).await {
+            Ok(text) => (text, asked_at),
             Err(failure @ (Failure::Status(..500) | Failure::TooLarge)) => return Err(failure),
-            Err(failure) => (kept_copy(address).await.ok().flatten().ok_or(failure)?, false),
+            Err(failure) => (kept_copy(address).await.ok().flatten().ok_or(failure)?, 0),
         };
-        Ok(Self { text, address: address.into(), is_served })
+        Ok(Self { text, address: address.into(), fetched_at })
+    }
+
+    pub fn version(&self) -> FileVersion {
+        FileVersion::new(&self.address, &self.text, self.fetched_at)
     }
 
     /// Call it once the file has proved usable. Where the browser has no cache, nothing is kept.
@@ -66,6 +73,17 @@ fn timeout() -> AbortSignal {
 
 pub(super) async fn exists(file: &str) -> bool {
     fetch::head(file, Some(&timeout())).await
+}
+
+/// Headers that change whenever the file does, if the host sends such.
+pub(super) async fn validator(url: &str) -> Option<String> {
+    let head = http::Request::new(url).method(Method::HEAD).cache(RequestCache::NoStore);
+    let reply = head.abort_signal(Some(&timeout())).send().await.ok().filter(|reply| reply.ok())?;
+    let [tag, modified, length, date] =
+        ["ETag", "Last-Modified", "Content-Length", "Date"].map(|name| reply.headers().get(name));
+    // A file that changed in this very second could change again, and keep its headers.
+    let is_settled = modified.as_ref().map_or(tag.is_some(), |_| modified != date);
+    is_settled.then(|| [tag, modified, length].map(Option::unwrap_or_default).join("\n"))
 }
 
 pub(super) async fn get(file: &str) -> Result<String, Failure> {

@@ -7,11 +7,12 @@ use web_sys::{Document, DomParser, Element, SupportedType};
 
 use super::{
     deployed_file::{DeployedFile, exists, get},
+    export_check::ExportCheck,
     resolve_url, wall_clock,
 };
 use crate::{
-    config::{self, FILE_NAME, Import, Loaded, MAX_BYTES, Problem, Severity},
-    coord::Release,
+    config::{self, FILE_NAME, Loaded, MAX_BYTES, Problem, Severity},
+    coord::{FileVersion, Release},
     model::{Export, Kept},
     source::Failure,
 };
@@ -22,6 +23,14 @@ const ASSETS: &str = "head > link[href^='./'], head > script[src^='./']";
 pub struct Deployment {
     pub config: Loaded,
     pub release: Release,
+    exports: ExportCheck,
+}
+
+/// What the host serves now.
+pub struct Found {
+    pub release: Release,
+    /// The addresses of the exports that a tab has read, and that a reload would lose.
+    pub unusable: Vec<String>,
 }
 
 impl Deployment {
@@ -41,28 +50,41 @@ impl Deployment {
             }
         })?;
         let config = config::parse(&file.text, &resolve_url)?;
-        let is_served = file.is_served
+        let is_served = file.fetched_at > 0
             && JsFuture::from(is_served).await.is_ok_and(|served| served.is_truthy());
         file.keep();
         let fetched_at = if is_served { wall_clock() } else { 0 };
-        Ok(Self { release: Release { version: version(&build, &config), fetched_at }, config })
+        let release = Release { version: version(&build, &config), fetched_at, files: Vec::new() };
+        Ok(Self { release, config, exports: ExportCheck::default() })
     }
 
-    /// What a reload would bring, unless that lacks a file or its config has an error.
-    pub async fn look_up(&self) -> Option<Release> {
+    /// What a reload would bring, unless that lacks a file, or has an error in its config or in an
+    /// export that it adds. Of the exports that tabs have read, `watched`, it lists the usable ones.
+    pub async fn look_up(&self, watched: &[FileVersion]) -> Option<Found> {
         let fetched_at = wall_clock();
         let build = whole_build().await?;
         let config = config::parse(&get(FILE_NAME).await.ok()?, &resolve_url).ok()?;
         if config.problems.iter().any(|problem| problem.severity == Severity::Error) {
             return None;
         }
-        let known: Vec<_> = exports(&self.config).collect();
-        for Export { kept, entry } in exports(&config).filter(|export| !known.contains(export)) {
-            if let Kept::OnHost(url) = kept {
-                Import::read(&get(url).await.ok()?, entry, &config.site.sources).ok()?;
+        let is_same_config = config.fingerprint == self.config.fingerprint;
+        let (mut files, mut unusable) = (Vec::new(), Vec::new());
+        for export in exports(&config) {
+            let Kept::OnHost(url) = &export.kept else { continue };
+            let is_added = !is_same_config && !exports(&self.config).any(|known| known == export);
+            let read = watched.iter().find(|file| file.is_of(url)).copied();
+            if read.is_none() && (!is_added || self.exports.has_passed(export, &config)) {
+                continue;
+            }
+            let proven = read.filter(|_| is_same_config);
+            match self.exports.usable(url, export, &config, proven).await {
+                Some(file) => files.extend(read.and(Some(file))),
+                None if is_added => return None,
+                None => unusable.push(url.clone()),
             }
         }
-        Some(Release { version: version(&build, &config), fetched_at })
+        let release = Release { version: version(&build, &config), fetched_at, files };
+        Some(Found { release, unusable })
     }
 
     pub async fn has_another_build() -> bool {

@@ -7,6 +7,7 @@ mod database;
 mod deployed_file;
 mod deployment;
 mod driver;
+mod export_check;
 mod fetch;
 mod lifecycle;
 mod locks;

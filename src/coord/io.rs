@@ -39,6 +39,8 @@ pub enum Input {
     Invalidate(Vec<String>),
     /// What the host was just found to serve.
     Deployed(Release),
+    /// This tab has read a file of the host, and shows what it held.
+    FileRead(super::FileVersion),
     StepDown,
     Outbox(OutboxCommand),
     /// With a number that the answer will carry.

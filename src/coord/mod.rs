@@ -39,7 +39,7 @@ pub use notices::{Notice, Observation};
 pub use outbox::{Draft, Item, Queue, Receipt, State};
 pub use presence::{Capabilities, Lifecycle, Liveness};
 pub use records::{RecordCommand, RecordEntry};
-pub use release::Release;
+pub use release::{FileVersion, Release, Releases};
 pub use sessions::Standing;
 pub use tab::{
     Hindrance, Leadership, OutboxState, Presence, QueryState, QuerySummary, SignIn, Snapshot, Tab,

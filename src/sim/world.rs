@@ -105,7 +105,11 @@ impl World {
             id: TabId(self.rng.0.u64(..0x100) << 56 | (page as u64 & 0xff) << 48 | page as u64),
             seed: self.rng.0.u64(..),
             protocol: profile.protocol,
-            release: Release { fetched_at: now.wall, version: profile.version.into() },
+            release: Release {
+                fetched_at: now.wall,
+                version: profile.version.into(),
+                files: vec![],
+            },
             capabilities: profile.capabilities,
             lifecycle: profile.lifecycle(),
             timings: PresenceTimings::default(),

@@ -138,6 +138,11 @@ impl Tab {
                 self.notices.mirror.edit(ledger::Edit::Observe(observation))
             }
             Input::Deployed(release) => self.hear_release(&release),
+            Input::FileRead(file) => {
+                self.releases.note_read(file);
+                self.hear_release(&self.releases.own.clone());
+                self.following.announce_demand();
+            }
             Input::StepDown => self.election.step_down(&mut self.cx, Departure::SteppedDown),
             Input::Message(envelope) => self.receive(envelope),
             Input::UnreadableMessage => self.cx.journal.counters.bad_messages += 1,

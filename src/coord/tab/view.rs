@@ -174,7 +174,7 @@ impl Tab {
             leader: election.office.as_ref().map(|_| self.cx.me).or(election.leader),
             cause: election.cause.clone(),
             storage_fault: self.persister.fault.clone(),
-            outdated: self.releases.is_outdated(),
+            outdated: self.releases.is_outdated() || self.releases.has_outdated_file(),
             online: self.online,
         }
     }
@@ -282,6 +282,10 @@ impl Tab {
     /// Nothing until storage has answered.
     pub fn records(&self) -> Option<Rc<Vec<RecordEntry>>> {
         self.records.list.clone()
+    }
+
+    pub fn releases(&self) -> crate::coord::Releases {
+        self.releases.clone()
     }
 
     pub fn notices_are_enabled(&self) -> bool {

@@ -10,8 +10,12 @@ use super::shelf::Shelf;
 use crate::{
     browser::DeployedFile,
     config::{Import, saved},
+    coord::Input,
     model::{Dashboard, Export, Kept, Origin, Site},
-    ui::{route::Route, same::Same, use_record_store, use_records},
+    ui::{
+        hooks::use_service, route::Route, same::Same, service::Service, use_record_store,
+        use_records,
+    },
 };
 
 /// Files are large, and a header has no room for more titles.
@@ -68,14 +72,18 @@ impl Reducible for Learned {
 impl Library {
     /// A listed dashboard with its panels, once its file has been read.
     pub(super) fn opened<'a>(&'a self, listed: &'a Rc<Dashboard>) -> &'a Rc<Dashboard> {
-        let read = self.learned.read.iter().find(|(_, read)| read.id == listed.id);
-        read.filter(|_| listed.export().is_some()).map_or(listed, |(_, read)| read)
+        // An id outlives its file: another one may have been imported under it.
+        let kept = listed.export().map(|export| &export.kept);
+        let mut read = self.learned.read.iter();
+        read.find(|(export, read)| read.id == listed.id && Some(&export.kept) == kept)
+            .map_or(listed, |(_, read)| read)
     }
 }
 
 #[hook]
 pub fn use_library(site: &Site, route: &Route) -> Same<Library> {
     let (records, learned) = (use_records(), use_reducer(Learned::default));
+    let service = use_service();
     let sources = use_memo((), |()| site.sources.clone());
     let shelf = Shelf { store: use_record_store(), sources };
 
@@ -107,7 +115,7 @@ pub fn use_library(site: &Site, route: &Route) -> Same<Library> {
         move |_| {
             let is_wanted = Rc::new(Cell::new(true));
             if let Some(unread) = unread {
-                spawn_local(read_until_usable(shelf, unread, learned, is_wanted.clone()));
+                spawn_local(read_until_usable(service, shelf, unread, learned, is_wanted.clone()));
             }
             move || is_wanted.set(false)
         }
@@ -125,6 +133,7 @@ pub fn use_library(site: &Site, route: &Route) -> Same<Library> {
 }
 
 async fn read_until_usable(
+    service: Service,
     shelf: Shelf,
     unread: Rc<Dashboard>,
     learned: UseReducerDispatcher<Learned>,
@@ -133,9 +142,15 @@ async fn read_until_usable(
     let Some(export) = unread.export() else { return };
     while is_wanted.get() {
         let read = shelf.read(export).await;
-        if read.is_ok() {
-            is_wanted.set(false);
+        // A late answer must not replace that of a newer file with the same id.
+        if !is_wanted.get() {
+            return;
         }
+        is_wanted.set(read.is_err());
+        if let Ok((_, Some(file))) = read {
+            service.send(Input::FileRead(file));
+        }
+        let read = read.map(|(dashboard, _)| dashboard);
         let refused = |cause| Dashboard { origin: Origin::Refused(cause), ..(*unread).clone() };
         learned.dispatch(Lesson::Read(export.clone(), read.unwrap_or_else(refused).into()));
         TimeoutFuture::new(DeployedFile::RETRY_EVERY).await;

@@ -113,7 +113,7 @@ fn question(task: Task, listed: &Dashboard, shelf: &Shelf, on_close: Callback<()
 async fn download(shelf: &Shelf, listed: &Dashboard) -> Result<(), String> {
     let origin = match listed.export() {
         Some(export) => {
-            shelf.read(export).await.map_err(|cause| cannot_use(&listed.title, &cause))?.origin
+            shelf.read(export).await.map_err(|cause| cannot_use(&listed.title, &cause))?.0.origin
         }
         None => listed.origin.clone(),
     };

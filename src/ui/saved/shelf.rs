@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::{
     browser::DeployedFile,
     config::{Import, saved},
-    coord::RecordCommand,
+    coord::{FileVersion, RecordCommand},
     model::{Dashboard, Export, Kept, Origin, Source},
     source::Failure,
     ui::RecordStore,
@@ -33,17 +33,22 @@ pub fn record_of(dashboard: &Dashboard) -> Option<&str> {
 }
 
 impl Shelf {
-    /// Errors here are causes, in the middle of a sentence.
-    pub async fn read(&self, Export { kept, entry }: &Export) -> Result<Dashboard, String> {
+    /// Also gives the version of a file on the host. Errors here are causes, in the middle of a sentence.
+    pub async fn read(
+        &self,
+        Export { kept, entry }: &Export,
+    ) -> Result<(Dashboard, Option<FileVersion>), String> {
         let read = |text: &str| Import::read(text, entry, &self.sources).map(Dashboard::from);
         match kept {
-            Kept::InBrowser { name, .. } => read(&self.load(name).await?),
+            Kept::InBrowser { name, .. } => Ok((read(&self.load(name).await?)?, None)),
             Kept::OnHost(url) => {
                 let file = DeployedFile::load(url).await.map_err(|failure| match failure {
                     Failure::TooLarge => Import::too_large(),
                     failure => format!("it cannot be loaded. {failure}"),
                 })?;
-                read(&file.text).inspect(|_| file.keep())
+                let found = (read(&file.text)?, Some(file.version()));
+                file.keep();
+                Ok(found)
             }
         }
     }

@@ -2,6 +2,8 @@
 
 mod wake_lock;
 
+use std::{cell::Cell, rc::Rc};
+
 use gloo::timers::callback::Interval;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -26,22 +28,36 @@ pub struct UpkeepProps {
 pub fn Upkeep(UpkeepProps { deployment, is_kiosk }: &UpkeepProps) -> Html {
     let service = use_service();
     use_effect_with((service, deployment.clone(), *is_kiosk), |given| {
-        let given = given.clone();
-        let checks = Interval::new(CHECK_EVERY, move || spawn_local(check(given.clone())));
+        // A check holds this while it runs, so those of a slow host do not pile up.
+        let turn = Rc::new(Cell::new(Some(given.clone())));
+        let checks = Interval::new(CHECK_EVERY, move || {
+            let (Some(given), turn) = (turn.take(), turn.clone()) else { return };
+            spawn_local(async move {
+                if check(&given).await {
+                    reload_page();
+                }
+                turn.set(Some(given));
+            });
+        });
         move || drop(checks)
     });
     Html::default()
 }
 
 /// The leader looks for a deploy on behalf of all. A kiosk looks for itself before it reloads,
-/// since the tab that told it may have loaded a broken config.
-async fn check((service, deployment, is_kiosk): (Service, Same<Deployment>, bool)) {
+/// since the tab that told it may have loaded a broken config, or an export may have broken since.
+/// Returns whether this tab is to reload.
+async fn check((service, deployment, is_kiosk): &(Service, Same<Deployment>, bool)) -> bool {
     let tab = service.read(Tab::leadership);
-    let looks = tab.role == Role::Leader || tab.mode == Mode::Solo || (is_kiosk && tab.outdated);
-    if looks && let Some(release) = deployment.look_up().await {
-        service.send(Input::Deployed(release));
-        if is_kiosk && service.read(Tab::leadership).outdated {
-            reload_page();
-        }
+    let looks = tab.role == Role::Leader || tab.mode == Mode::Solo || (*is_kiosk && tab.outdated);
+    if !looks {
+        return false;
     }
+    let Some(found) = deployment.look_up(&service.read(Tab::releases).deployed.files).await else {
+        return false;
+    };
+    service.send(Input::Deployed(found.release));
+    let shown = service.read(Tab::releases).own.files;
+    let would_lose_one = found.unusable.iter().any(|url| shown.iter().any(|file| file.is_of(url)));
+    *is_kiosk && !would_lose_one && service.read(Tab::leadership).outdated
 }
