@@ -29,7 +29,7 @@ jobs:
           key: tools-${{ hashFiles('dev', 'Cargo.lock') }}
           restore-keys: tools-
       - run: sudo apt-get update
-      - run: ./dev test
+      - run: .ci/run
         env:
           CHROMIUM: google-chrome
       - if: inputs.publish

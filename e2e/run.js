@@ -1,0 +1,90 @@
+// Runs the browser tests: all of them, or the files that are named.
+//
+// Some files mostly wait for polls and timers, and others keep a core busy. Any fixed number at once
+// would leave cores idle or starve the tabs, so another file starts whenever there is time to spare.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, statSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const TESTS = join(import.meta.dirname, "tests");
+const AT_ONCE = { least: 4, most: Math.max(8, availableParallelism()) };
+/** The share of the cores' time that must have been idle, over `SAMPLE_MS`, for one more to start. */
+const SPARE = 0.15;
+const SAMPLE_MS = 1000;
+
+/** Chromium takes a minute to throttle a tab. Of the other files, the size tells the length well enough. */
+const LONGEST = "throttling.test.js";
+const ALSO_IN_FIREFOX = ["handover", "invalidation", "lease", "polling", "opening"].map((name) => `${name}.test.js`);
+/** Its driver cannot crash, freeze or hang a tab. */
+const FIREFOX_CAN_RUN = "--test-name-pattern=^(?!.*(crash|freez|hang|hung)).* ";
+
+const tally = { passed: 0, failed: 0, failedFiles: [] };
+
+const named = process.argv.slice(2).map((file) => resolve(file));
+const jobs = (named.length > 0 ? named : allFiles()).flatMap(jobsOf).sort((a, b) => b.length - a.length);
+await runSideBySide(jobs.filter((job) => !job.isAlone));
+// These fill the cores. Beside others, a leader would starve and rightly be replaced.
+for (const job of jobs.filter((job) => job.isAlone)) await run(job);
+
+for (const title of tally.failedFiles) console.log(`Failed: ${title}`);
+console.log(`${tally.passed} passed, ${tally.failed} failed`);
+process.exitCode = tally.failedFiles.length > 0 ? 1 : 0;
+
+function allFiles() {
+  const names = readdirSync(TESTS, { recursive: true, encoding: "utf8" });
+  return names.filter((name) => name.endsWith(".test.js")).map((name) => join(TESTS, name));
+}
+
+/** `length` orders them, so that no long one is left to run by itself at the end. */
+function jobsOf(file) {
+  const length = basename(file) === LONGEST ? Infinity : statSync(file).size;
+  const job = { file, isAlone: basename(dirname(file)) === "alone", browser: "chromium", flags: [], length };
+  const inFirefox = { ...job, browser: "firefox", flags: [FIREFOX_CAN_RUN], length: 2 * length };
+  return ALSO_IN_FIREFOX.includes(basename(file)) ? [job, inFirefox] : [job];
+}
+
+async function runSideBySide(waiting) {
+  const running = new Set();
+  function startNext() {
+    const done = run(waiting.shift()).then(() => {
+      running.delete(done);
+      fill();
+    });
+    running.add(done);
+  }
+  function fill() {
+    while (waiting.length > 0 && running.size < AT_ONCE.least) startNext();
+  }
+  fill();
+  while (waiting.length > 0) {
+    if ((await idleShare()) > SPARE && waiting.length > 0 && running.size < AT_ONCE.most) startNext();
+  }
+  await Promise.all(running);
+}
+
+async function idleShare() {
+  const idleMs = () => cpus().reduce((sum, { times }) => sum + times.idle, 0) / cpus().length;
+  const before = idleMs();
+  await sleep(SAMPLE_MS);
+  return (idleMs() - before) / SAMPLE_MS;
+}
+
+/** Prints the file's report in one piece. */
+async function run({ file, browser, flags }) {
+  const child = spawn(process.execPath, ["--test", "--test-reporter=spec", ...flags, file], {
+    env: { ...process.env, LOOKOUT_BROWSER: browser },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const [report, [status]] = await Promise.all([text(child.stdout), once(child, "close")]);
+  const title = `${relative(".", file)} in ${browser}`;
+  console.log(`==> ${title}\n${report}`);
+  const count = (word) => Number(report.match(new RegExp(`ℹ ${word} (\\d+)`))?.[1] ?? 0);
+  tally.passed += count("pass");
+  tally.failed += count("fail") + count("cancelled");
+  if (status !== 0) tally.failedFiles.push(title);
+}
