@@ -11,8 +11,11 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::{IdbDatabase, IdbFactory, IdbRequest, IdbTransaction};
 
-use super::{error_name, wall_clock};
-use crate::coord::store::{Area, Fault, Outcome, Slot, Transaction, Write};
+use super::{driver::Sink, error_name, sealing::SessionKey, wall_clock};
+use crate::coord::{
+    Input, Ticket,
+    store::{Area, Fault, Outcome, Slot, Transaction, Write},
+};
 
 // These are standard, but web-sys marks `commit` as deprecated and durability as unstable.
 #[wasm_bindgen]
@@ -33,6 +36,9 @@ extern "C" {
 
 pub(super) struct Database {
     name: String,
+    sink: Sink,
+    session_key: SessionKey,
+    has_asked_to_persist: Cell<bool>,
     open: RefCell<Option<Connection>>,
     opening: RefCell<Option<Promise>>,
     /// Transactions that have not been committed yet.
@@ -42,7 +48,7 @@ pub(super) struct Database {
 
 struct Connection {
     database: IdbDatabase,
-    _yields_to_upgrades: EventListener,
+    _listeners: [EventListener; 2],
 }
 
 impl Drop for Connection {
@@ -57,9 +63,12 @@ fn factory() -> Result<IdbFactory, JsValue> {
 }
 
 impl Database {
-    pub fn new(name: &str) -> Rc<Self> {
+    pub fn new(name: &str, sink: Sink) -> Rc<Self> {
         Rc::new(Self {
             name: name.into(),
+            sink,
+            session_key: SessionKey::of(name),
+            has_asked_to_persist: Cell::default(),
             open: RefCell::default(),
             opening: RefCell::default(),
             undecided: RefCell::default(),
@@ -84,20 +93,31 @@ impl Database {
         self.is_suspended.set(false);
     }
 
-    pub async fn run(self: &Rc<Self>, transaction: Transaction) -> Result<Outcome, Fault> {
-        self.try_run(transaction).await.map_err(|thrown| match error_name(&thrown) {
+    pub async fn run(
+        self: &Rc<Self>,
+        ticket: Ticket,
+        transaction: Transaction,
+    ) -> Result<Outcome, Fault> {
+        if transaction.is_irreplaceable() && !self.has_asked_to_persist.replace(true) {
+            ask_to_persist();
+        }
+        self.try_run(ticket, transaction).await.map_err(|thrown| match error_name(&thrown) {
             name if name == "QuotaExceededError" => Fault::Full,
             name => Fault::Unavailable(name),
         })
     }
 
-    async fn try_run(self: &Rc<Self>, transaction: Transaction) -> Result<Outcome, JsValue> {
+    async fn try_run(
+        self: &Rc<Self>,
+        ticket: Ticket,
+        transaction: Transaction,
+    ) -> Result<Outcome, JsValue> {
         // The browser closes a connection when site data is cleared, or for no reason that it gives.
         if let Ok(begun) = self.begin(&transaction) {
-            return self.complete(begun, transaction).await;
+            return self.complete(begun, ticket, transaction).await;
         }
         JsFuture::from(self.opening()).await?;
-        self.complete(self.begin(&transaction)?, transaction).await
+        self.complete(self.begin(&transaction)?, ticket, transaction).await
     }
 
     /// Transactions share one attempt. A second would wait for the first one's upgrade, and the
@@ -126,10 +146,12 @@ impl Database {
     async fn complete(
         &self,
         begun: IdbTransaction,
+        ticket: Ticket,
         transaction: Transaction,
     ) -> Result<Outcome, JsValue> {
         self.undecided.borrow_mut().push(begun.clone());
-        let decided = decide(&begun, transaction).await;
+        let is_awaited = transaction.is_irreplaceable();
+        let decided = decide(&begun, transaction, &self.session_key).await;
         self.undecided.borrow_mut().retain(|other| *other != begun);
         let outcome = decided.inspect_err(|_| _ = begun.abort())?;
         let ended = Promise::new(&mut |resolve, reject| {
@@ -138,6 +160,9 @@ impl Database {
         });
         // An explicit commit goes through even if this page stalls right after it.
         _ = begun.unchecked_ref::<Committable>().commit();
+        if is_awaited {
+            self.sink.send(Input::Committing(ticket));
+        }
         JsFuture::from(ended)
             .await
             .map_err(|_| begun.error().map_or("AbortError".into(), JsValue::from))?;
@@ -165,9 +190,20 @@ impl Database {
         };
         let upgraded = database.clone();
         let yields = EventListener::new(&database, "versionchange", move |_| upgraded.close());
-        let connection = Connection { database, _yields_to_upgrades: yields };
+        let sink = self.sink.clone();
+        let closed =
+            EventListener::new(&database, "close", move |_| sink.send(Input::StorageClosed));
+        let connection = Connection { database, _listeners: [yields, closed] };
         self.open.replace(Some(connection).filter(|_| !self.is_suspended.get()));
         Ok(())
+    }
+}
+
+/// Or the browser may evict the database when space runs low. Plain HTTP has no way to ask.
+fn ask_to_persist() {
+    let storage = window().navigator().storage();
+    if let Some(Ok(asked)) = storage.is_object().then(|| storage.persist()) {
+        wasm_bindgen_futures::spawn_local(async { _ = JsFuture::from(asked).await });
     }
 }
 
@@ -182,22 +218,34 @@ async fn result(request: &IdbRequest) -> Result<JsValue, JsValue> {
     }
 }
 
-async fn decide(begun: &IdbTransaction, transaction: Transaction) -> Result<Outcome, JsValue> {
+async fn decide(
+    begun: &IdbTransaction,
+    transaction: Transaction,
+    key: &SessionKey,
+) -> Result<Outcome, JsValue> {
     let locate = |slot: &Slot| {
         let (area, key) = slot.place();
         begun.object_store(area.word()).map(|store| (store, JsValue::from(key)))
     };
-    let mut requests = Vec::new();
-    for slot in transaction.reads() {
-        requests.push(locate(&slot).and_then(|(store, key)| store.get(&key))?);
+    let (slots, mut requests) = (transaction.reads(), Vec::new());
+    for slot in &slots {
+        requests.push(locate(slot).and_then(|(store, key)| store.get(&key))?);
     }
     // Requests end in order, so the last one is the only one to wait for.
     if let Some(last) = requests.last() {
         result(last).await?;
     }
-    let found = requests.iter().map(|request| request.result().ok()?.as_string()).collect();
-    let (writes, outcome) = transaction.decide(found, wall_clock());
-    for write in writes {
+    let found = requests.iter().zip(slots).map(|(request, slot)| {
+        let text = request.result().ok()?.as_string()?;
+        if slot == Slot::TransientSecrets { key.open(&text) } else { Some(text) }
+    });
+    let (writes, outcome) = transaction.decide(found.collect(), wall_clock());
+    for mut write in writes {
+        match &mut write {
+            Write::Put(Slot::TransientSecrets, text) => *text = key.seal(text)?,
+            Write::Delete(Slot::TransientSecrets) => key.forget(),
+            _ => {}
+        }
         match write {
             Write::Put(slot, text) => {
                 locate(&slot).and_then(|(store, key)| store.put_with_key(&text.into(), &key))?

@@ -11,7 +11,7 @@ use web_sys::{
     AbortSignal, ReadableStreamDefaultReader, ReadableStreamReadResult, TextDecoder, Url,
 };
 
-use crate::source::{self, Cookies, Failure, Request, Response};
+use crate::source::{self, Cookies, Failure, REDIRECTED, Request, Response};
 
 /// How long a page that was asked to go is given to do so.
 const LEAVING_TAKES: u32 = 2_000;
@@ -40,6 +40,23 @@ async fn exchange(
     max_bytes: usize,
     signal: Option<&AbortSignal>,
 ) -> Result<Response, Failure> {
+    let response = match prepared(request, request.follows_redirects, signal).send().await {
+        Ok(response) => response,
+        Err(_) => return Err(diagnose(request, signal).await),
+    };
+    let body = read_text(&response, max_bytes).await;
+    let header = |name| response.headers().get(name);
+    Ok(Response {
+        status: response.status(),
+        retry_after: header("Retry-After"),
+        date: header("Date"),
+        age: header("Age"),
+        was_redirected: response.redirected(),
+        body: if request.needs_body { body? } else { body.unwrap_or_default() },
+    })
+}
+
+fn prepared(request: &Request, follows: bool, signal: Option<&AbortSignal>) -> http::Request {
     // Never from the browser's cache unchecked, and never queued behind its lock on an address.
     let mut prepared = http::Request::new(&request.url)
         .method(method(request.method))
@@ -49,11 +66,7 @@ async fn exchange(
             Cookies::SameOrigin => RequestCredentials::SameOrigin,
             Cookies::Always => RequestCredentials::Include,
         })
-        .redirect(if request.follows_redirects {
-            RequestRedirect::Follow
-        } else {
-            RequestRedirect::Manual
-        })
+        .redirect(if follows { RequestRedirect::Follow } else { RequestRedirect::Manual })
         .abort_signal(signal)
         .header("Accept", "application/json, */*;q=0.1");
     for (name, value) in &request.headers {
@@ -62,25 +75,22 @@ async fn exchange(
     if let Some(names) = super::team_cache::header_names(request) {
         prepared = prepared.header(super::team_cache::HEADER, &names);
     }
+    // Another origin would have to allow this header.
+    if request.bypasses_caches && foreign_origin(&request.url).is_none() {
+        prepared = prepared.header("Cache-Control", "max-age=0");
+    }
     if let Some(body) = &request.body {
         prepared = prepared.body(body);
     }
-    let Ok(response) = prepared.send().await else {
-        return Err(diagnose(&request.url, signal).await);
-    };
-    Ok(Response {
-        status: response.status(),
-        retry_after: response.headers().get("Retry-After"),
-        body: read_text(&response, max_bytes).await?,
-    })
+    prepared
 }
 
 /// Whether the page's own host has this file.
 pub(super) async fn head(url: &str, signal: Option<&AbortSignal>) -> bool {
-    probe(url, signal).send().await.is_ok_and(|reply| reply.ok())
+    head_of(url, signal).send().await.is_ok_and(|reply| reply.ok())
 }
 
-fn probe(url: &str, signal: Option<&AbortSignal>) -> http::Request {
+fn head_of(url: &str, signal: Option<&AbortSignal>) -> http::Request {
     http::Request::new(url).method(Method::HEAD).cache(RequestCache::NoStore).abort_signal(signal)
 }
 
@@ -121,22 +131,47 @@ async fn read_text(response: &http::Response, max_bytes: usize) -> Result<String
     Err(Failure::TooLarge)
 }
 
-/// Browsers give one error for every failed request. A server that answers a request whose reply
-/// the page may not read is up, and so the cause was CORS.
-async fn diagnose(url: &str, signal: Option<&AbortSignal>) -> Failure {
-    let (page, target) = (window().location(), Url::new(url).ok());
-    let foreign =
-        target.filter(|target| page.origin().is_ok_and(|origin| origin != target.origin()));
-    match foreign {
+/// Browsers give one error for every failed request. A server on another origin that is up has
+/// refused the page by CORS.
+async fn diagnose(request: &Request, signal: Option<&AbortSignal>) -> Failure {
+    // Only a read follows redirects, so it can be made again to see whether it met one.
+    if request.follows_redirects && window().navigator().on_line() {
+        let unfollowed = prepared(request, false, signal).send().await;
+        if unfollowed.is_ok_and(|reply| reply.status() == REDIRECTED) {
+            return Failure::Redirected;
+        }
+    }
+    match foreign_origin(&request.url) {
+        Some(_) => probe(&request.url, signal).await.err().unwrap_or(Failure::Cors),
+        None => why_unreachable(None),
+    }
+}
+
+/// Whether the server of `url` is up. The address itself may run an action whatever the method,
+/// so one is asked for that browsers ask for anyway. Any status will do.
+pub(super) async fn probe(url: &str, signal: Option<&AbortSignal>) -> Result<(), Failure> {
+    let origin = foreign_origin(url);
+    let is_up = match &origin {
+        None => head_of("", signal).redirect(RequestRedirect::Manual).send().await.is_ok(),
+        Some(origin) => {
+            let icon = || head_of(&format!("{origin}/favicon.ico"), signal);
+            // A Cross-Origin-Resource-Policy fails the first.
+            icon().mode(RequestMode::NoCors).send().await.is_ok() || icon().send().await.is_ok()
+        }
+    };
+    if is_up { Ok(()) } else { Err(why_unreachable(origin)) }
+}
+
+fn foreign_origin(url: &str) -> Option<String> {
+    let origin = Url::new(url).ok()?.origin();
+    window().location().origin().is_ok_and(|own| own != origin).then_some(origin)
+}
+
+fn why_unreachable(foreign_origin: Option<String>) -> Failure {
+    let is_secure = window().location().protocol().is_ok_and(|own| own == "https:");
+    match foreign_origin {
         _ if !window().navigator().on_line() => Failure::Offline,
-        Some(_) if probe(url, signal).mode(RequestMode::NoCors).send().await.is_ok() => {
-            Failure::Cors
-        }
-        Some(target)
-            if target.protocol() == "http:" && page.protocol().is_ok_and(|own| own == "https:") =>
-        {
-            Failure::MixedContent
-        }
+        Some(origin) if is_secure && origin.starts_with("http:") => Failure::MixedContent,
         _ => Failure::Unreachable,
     }
 }

@@ -13,6 +13,8 @@ mod lifecycle;
 mod locks;
 pub mod notification;
 pub mod preference;
+mod run;
+mod sealing;
 mod team_cache;
 
 pub use address::{base_path, reload_page, resolve_url};
@@ -20,7 +22,7 @@ pub use deployed_file::DeployedFile;
 pub use deployment::Deployment;
 pub use driver::{Driver, Options, Subscription};
 
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::Performance;
 
 use crate::{coord::Now, model::Millis};
@@ -36,6 +38,18 @@ pub fn now() -> Now {
     }
     let monotonic = PERFORMANCE.with(|clock| clock.as_ref().map_or(0.0, Performance::now));
     Now { wall: wall_clock(), monotonic: monotonic as Millis }
+}
+
+/// `randomUUID` is missing on plain HTTP; this is not.
+fn random_bytes<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    let crypto = gloo::utils::window().crypto();
+    crypto.and_then(|crypto| crypto.get_random_values_with_u8_array(&mut bytes)).unwrap_throw();
+    bytes
+}
+
+fn random() -> u64 {
+    u64::from_le_bytes(random_bytes())
 }
 
 /// The name of what a browser API threw, such as `SecurityError`.

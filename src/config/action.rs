@@ -23,7 +23,7 @@ objects! {
         pub source: String,
         /// POST by default.
         pub method: Option<Method>,
-        /// Here and in the body, {{id}} stands for the value of a field.
+        /// Here and in the body, {{id}} stands for the value of a field, and $name for a variable's.
         pub path: Option<String>,
         /// Any JSON.
         pub body: Option<Verbatim>,
@@ -36,6 +36,8 @@ objects! {
         pub invalidates: Texts,
         /// After it has waited this long, it asks before it is sent: 15m by default.
         pub max_age: Option<Duration>,
+        /// How long the server may take: 5m by default, or the source's timeout if that is longer.
+        pub timeout: Option<Duration>,
     }
 
     /// An input that an action asks for.
@@ -91,8 +93,10 @@ fn action(
     if method == Method::Get && written.body.is_some() {
         return fault("body", "a GET has no body");
     }
-    if written.max_age.is_some_and(|age| age.0 < 1_000) {
-        return fault("max_age", "this must be at least 1s");
+    for (key, length) in [("max_age", written.max_age), ("timeout", written.timeout)] {
+        if length.is_some_and(|length| length.0 < 1_000) {
+            return fault(key, "this must be at least 1s");
+        }
     }
     let confirm = match written.confirm.map(Verbatim::json) {
         None | Some(Json::Bool(false)) => None,
@@ -117,6 +121,7 @@ fn action(
         fields: fields(written.fields, place)?,
         invalidates: written.invalidates.0,
         max_age: written.max_age.map_or(model::Action::DEFAULT_MAX_AGE, |age| age.0),
+        timeout: written.timeout.map(|timeout| timeout.0),
     };
     let is_field = |name: &String| action.fields.iter().any(|field| field.id == *name);
     match action.placeholders().into_iter().find(|name| !is_field(name)) {
@@ -156,7 +161,7 @@ mod tests {
     use super::*;
     use crate::{
         config::{Severity, parse_dashboard},
-        model::Source,
+        model::{Scope, Source, Window},
     };
 
     /// An action with these keys, and a sound one after it.
@@ -174,7 +179,8 @@ mod tests {
         let body = r#"{"z":[9007199254740993,1.50,null],"a":{"b":true}}"#;
         let (actions, problems) = read(&format!(r#""body": {body}"#));
         assert_eq!(problems, []);
-        assert_eq!(actions[0].fill(&[]), Ok((String::new(), Some(body.into()))));
+        let scope = Scope::new(0, Window::last(1));
+        assert_eq!(actions[0].fill(&[], &scope), Ok((String::new(), Some(body.into()))));
         assert_eq!((actions[0].method, &actions[0].confirm), (Method::Post, &None));
     }
 

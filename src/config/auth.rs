@@ -11,6 +11,8 @@ objects! {
         pub scheme: Option<Scheme>,
         /// On a 401, one POST goes here, and then the request is tried again.
         pub refresh_url: Option<String>,
+        /// Sent with the refresh token, for an OAuth 2 server that asks for it.
+        pub client_id: Option<String>,
         /// The page where a user gets the cookie or the token.
         pub login_url: Option<String>,
         /// Gets a POST when the user signs out.
@@ -39,6 +41,7 @@ pub(super) fn build(written: Auth, place: &str, resolve: Resolve) -> Result<mode
     Ok(model::Auth {
         scheme,
         refresh_url: address("refresh_url", written.refresh_url)?,
+        client_id: written.client_id,
         login_url: address("login_url", written.login_url)?,
         logout_url: address("logout_url", written.logout_url)?,
         user: user.transpose().map_err(|cause| fault("user.select", cause))?,

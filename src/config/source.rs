@@ -94,6 +94,7 @@ fn source(
         overlap: length("overlap", written.overlap, default.overlap)?,
         headers,
         auth: auth.transpose()?,
+        is_idempotent: written.idempotent,
         ..default
     })
 }

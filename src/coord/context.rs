@@ -11,6 +11,7 @@ use crate::model::Millis;
 
 pub(super) struct Context {
     pub me: TabId,
+    pub run: u64,
     pub protocol: u32,
     pub has_channel: bool,
     pub clock: Clock,
@@ -28,6 +29,7 @@ impl Context {
     pub fn new(setup: &Setup, now: Now) -> Self {
         Self {
             me: setup.id,
+            run: setup.run,
             protocol: setup.protocol,
             has_channel: setup.capabilities.channel,
             clock: Clock::new(now),

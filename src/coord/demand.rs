@@ -66,6 +66,8 @@ pub struct Demand {
     pub has: Vec<(Key, Stamp)>,
     /// The invalidations that it is waiting on.
     pub marks: Vec<(Key, Mark)>,
+    /// When it knows each source's data to have been purged.
+    pub purges: Vec<((String, String), Millis)>,
     /// It was just focused or reconnected.
     pub revalidate: bool,
     pub joining: bool,

@@ -4,20 +4,17 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Epoch,
-    clock::{FAR_OFF, LONG_AGO},
-    demand::Pace,
-    sessions::Era,
-};
+use super::{Epoch, clock::LONG_AGO, demand::Pace, sessions::Era};
 use crate::{
     model::{Duration, Map, Millis},
-    source::{Data, Failure, Key},
+    source::{Data, Failure, Key, Response},
 };
 
 const MAX_MARKS: usize = 32;
 /// The longest pause after failures, unless the interval itself is longer.
 const MAX_BACKOFF: Millis = 30_000;
+/// A final result is fetched again this seldom, in case its past has been filled in.
+const FINAL_INTERVAL: Millis = 30 * 60_000;
 
 /// Orders the results of all leaders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -55,6 +52,10 @@ pub struct Attempt {
     pub setback: Option<Setback>,
     /// Whose credentials it went with.
     pub era: Era,
+    /// When its source's data was last purged, as far as its sender knew.
+    pub purged_at: Millis,
+    /// How long the server needed.
+    pub took: Millis,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,11 +82,13 @@ impl Setback {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reply {
     pub origin: Origin,
-    /// By the wall clock.
+    /// When it left the server, by the wall clock.
     pub fetched_at: Millis,
-    /// How long the server needed.
-    pub took: Millis,
-    /// It is about the past, so it does not age.
+    /// How long a cache on the way had held it.
+    pub cache_age: Millis,
+    /// How far the server's clock is ahead of the wall clock, where the reply shows that.
+    pub clock_offset: Option<Millis>,
+    /// It is about a past that has settled.
     pub is_final: bool,
     pub data: Rc<Data>,
 }
@@ -122,8 +125,24 @@ impl Record {
         self.reply.as_ref().is_some_and(|reply| !reply.data.is_whole())
     }
 
-    pub fn is_final(&self) -> bool {
-        self.reply.as_ref().is_some_and(|reply| reply.is_final)
+    /// Keeps the data, but as too old to be fresh, to be continued, or to outrank any other.
+    pub fn expire(&mut self) {
+        if let (Some(attempt), Some(reply)) = (&mut self.attempt, &mut self.reply) {
+            (attempt.origin.at, attempt.anchor, reply.origin.at) = (LONG_AGO, LONG_AGO, LONG_AGO);
+        }
+    }
+
+    /// How often it is fetched, where `asked` is what tabs ask for.
+    fn interval(&self, asked: Millis) -> Millis {
+        let is_final = self.reply.as_ref().is_some_and(|reply| reply.is_final);
+        if is_final { asked.max(FINAL_INTERVAL) } else { asked }
+    }
+
+    /// The moment after which its data counts as stale: two intervals after it left the server.
+    pub fn fresh_until(&self, interval: Millis) -> Millis {
+        let left_at =
+            |reply: &Reply| reply.origin.at - (reply.cache_age - Response::ORDINARY_AGE).max(0);
+        self.reply.as_ref().map_or(LONG_AGO, |reply| left_at(reply) + 2 * self.interval(interval))
     }
 
     pub fn mark(&mut self, mark: Mark) {
@@ -142,8 +161,7 @@ impl Record {
                 setback.not_before.max(attempt.origin.at + setback.pause(pace.interval))
             }
             _ if self.lacks_a_piece() => LONG_AGO,
-            _ if self.is_final() => FAR_OFF,
-            (Some(attempt), None) => attempt.anchor + pace.interval,
+            (Some(attempt), None) => attempt.anchor + self.interval(pace.interval),
         }
     }
 
@@ -165,6 +183,8 @@ impl Record {
         }
         if let Some(reply) = &mut self.reply {
             shift(&mut reply.origin.at, now);
+            reply.cache_age = reply.cache_age.clamp(0, Duration::MAX.0);
+            reply.clock_offset.take_if(|offset| !(LONG_AGO..-LONG_AGO).contains(offset));
         }
         self
     }

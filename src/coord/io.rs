@@ -1,8 +1,8 @@
 //! Everything that goes into a tab's state machine, and everything that comes out.
 
 use super::{
-    Capabilities, Draft, Envelope, Lifecycle, Notice, Observation, RecordCommand, Release, TabId,
-    Want, store,
+    ActionNews, Capabilities, Draft, Envelope, Lifecycle, Notice, Observation, RecordCommand,
+    Release, TabId, Want, store,
 };
 use crate::{
     model::{PresenceTimings, Source},
@@ -18,6 +18,8 @@ pub struct Setup {
     pub id: TabId,
     /// Seeds the jitter.
     pub seed: u64,
+    /// Random, and kept across a reload of the tab but never across a restart of the browser.
+    pub run: u64,
     pub protocol: u32,
     pub release: Release,
     pub capabilities: Capabilities,
@@ -60,7 +62,12 @@ pub enum Input {
     UnsentMessage,
     Lock(Ticket, LockEvent),
     ShortLock(Ticket, LockEvent),
+    /// The transaction has been decided, and will be stored unless the commit fails.
+    Committing(Ticket),
     Stored(Ticket, Result<store::Outcome, store::Fault>),
+    /// The browser has closed the database, as it does to clear or evict it.
+    StorageClosed,
+    Probed(Ticket, Result<(), Failure>),
     Fetched(Ticket, Result<Response, Failure>),
 }
 
@@ -68,6 +75,7 @@ impl Input {
     /// Whether a tab that is frozen takes note of it. A reply may hold a new refresh token.
     pub(super) fn matters_asleep(&self) -> bool {
         matches!(self, Self::Lifecycle(_) | Self::Online(_) | Self::Want(_) | Self::Fetched(..))
+            || matches!(self, Self::Committing(_))
     }
 }
 
@@ -81,6 +89,8 @@ pub enum Effect {
     ShortLock(Ticket, String, LockRequest),
     Store(Ticket, store::Transaction),
     Fetch(Ticket, Request),
+    /// Asks whether the server of this address is up, without a request to the address itself.
+    Probe(Ticket, String),
     Abort(Ticket),
     /// To the command with this number: an action's key, a record's body, or why storage failed it.
     Answer(u32, Result<String, String>),
@@ -96,19 +106,20 @@ pub enum OutboxCommand {
     /// Each with an action's key.
     Retry(String),
     Discard(String),
+    UndoDiscard(String),
     DiscardUnreadable,
 }
 
 /// What the user of this tab should hear.
 #[derive(Clone, Debug, PartialEq)]
 pub enum News {
-    /// Each with the title of an action that this tab submitted.
-    Accepted(String),
-    Delivered(String),
-    /// A title and a cause.
+    Action(ActionNews),
+    /// Something that is not in the outbox, by a title and a cause.
     Failed(String, String),
-    /// Some source has another user or none, so what was told before may be the last one's.
-    UserChanged,
+    /// The source with this id has another user or none, so what is open may be the last one's.
+    UserChanged(String),
+    /// With the prefixes of the keys.
+    Invalidated(Vec<String>),
     /// No other tab will show these.
     Raised(Vec<Notice>),
 }

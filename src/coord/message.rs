@@ -16,7 +16,7 @@ use crate::{model::decode, source::Key};
 
 /// Raise it when `Demand`, `Result` or `Fill` changes. The other messages never change, so that
 /// tabs of any two builds agree on one leader.
-pub const PROTOCOL: u32 = 2;
+pub const PROTOCOL: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Envelope {

@@ -83,6 +83,12 @@ impl<Edit: Clone> Mirror<Edit> {
         self.under_way = Some((cx.store(transaction(edits)), count));
     }
 
+    /// The edits in the transaction that is under way, if that is the one.
+    pub fn carried_by(&self, ticket: Ticket) -> &[Edit] {
+        let count = self.under_way.filter(|(own, _)| *own == ticket).map_or(0, |(_, count)| count);
+        &self.edits[..count]
+    }
+
     /// The edits that the transaction carried, if it was this mirror's.
     pub fn answered(
         &mut self,

@@ -5,6 +5,7 @@
 //! simulator another. `docs/protocol.md` describes what the tabs say to each other.
 
 mod clock;
+mod connections;
 mod context;
 mod demand;
 mod election;
@@ -36,12 +37,12 @@ pub use io::{Effect, Input, LockEvent, LockRequest, News, OutboxCommand, Setup, 
 pub use journal::{Counters, Journal, Reign};
 pub use message::{Envelope, Message, PROTOCOL};
 pub use notices::{Notice, Observation};
-pub use outbox::{Draft, Item, Queue, Receipt, State};
+pub use outbox::{ActionNews, Draft, Item, Progress, Queue, Receipt, State};
 pub use presence::{Capabilities, Lifecycle, Liveness};
 pub use records::{RecordCommand, RecordEntry};
 pub use release::{FileVersion, Release, Releases};
 pub use sessions::Standing;
 pub use tab::{
-    Hindrance, Leadership, OutboxState, Presence, QueryState, QuerySummary, SignIn, Snapshot, Tab,
-    TabSummary,
+    Denial, Hindrance, Leadership, Listed, OutboxState, Presence, QueryState, QuerySummary, SignIn,
+    Snapshot, Tab, TabSummary,
 };

@@ -33,6 +33,8 @@ const PROBE_EVERY: Millis = 30_000;
 #[derive(Serialize, Deserialize)]
 struct Saved<T> {
     format: u32,
+    /// The run of the tab that wrote it.
+    run: u64,
     at: Reading,
     value: T,
 }
@@ -42,6 +44,8 @@ pub(super) struct Persister {
     pub fault: Option<String>,
     unsaved: Vec<Key>,
     writing: Option<(Ticket, Vec<Key>, usize)>,
+    /// The sources whose data storage has yet to drop, each with the transaction that does.
+    purging: Vec<((String, String), Option<Ticket>)>,
     write_at: Millis,
     presence_at: Millis,
     answered_at: Millis,
@@ -54,6 +58,7 @@ impl Default for Persister {
             fault: None,
             unsaved: Vec::new(),
             writing: None,
+            purging: Vec::new(),
             write_at: LONG_AGO,
             presence_at: LONG_AGO,
             answered_at: LONG_AGO,
@@ -85,8 +90,12 @@ impl Persister {
     }
 
     pub fn record_from(cx: &Context, text: &str) -> Option<Record> {
-        let (record, shift) = open::<Record>(cx, text)?;
+        let (Saved { run, value: record, .. }, shift) = open::<Record>(cx, text)?;
         let mut record = record.shifted(shift, cx.now());
+        // The browser may have quit since, and somebody else may have signed in.
+        if run != cx.run {
+            record.expire();
+        }
         // Epochs start again when site data is cleared, so a stored stamp orders nothing.
         record.reply.as_mut()?.origin.stamp = None;
         let attempt = record.attempt.as_mut()?;
@@ -99,7 +108,8 @@ impl Persister {
     }
 
     pub fn recall_presence(cx: &mut Context, roster: &mut Roster, text: &str) {
-        if let Some(((saved_at, sightings), shift)) = open::<(Millis, Vec<Sighting>)>(cx, text) {
+        if let Some((saved, shift)) = open::<(Millis, Vec<Sighting>)>(cx, text) {
+            let (saved_at, sightings) = saved.value;
             let age = cx.now().saturating_sub(saved_at.saturating_add(shift));
             roster.recall(cx, sightings, age);
         }
@@ -112,6 +122,11 @@ impl Persister {
         if !self.unsaved.contains(key) {
             self.unsaved.push(key.clone());
         }
+    }
+
+    pub fn purge(&mut self, cx: &mut Context, source: &(String, String)) {
+        self.purging.retain(|(other, _)| other != source);
+        self.purging.push((source.clone(), Some(cx.store(Transaction::Purge(source.clone())))));
     }
 
     pub fn stop_writing(&mut self) {
@@ -162,6 +177,14 @@ impl Persister {
     pub fn answered(&mut self, cx: &mut Context, ticket: Ticket, answer: &Result<Outcome, Fault>) {
         self.set_fault(cx, answer.as_ref().err().map(Fault::to_string));
         self.answered_at = cx.now();
+        self.purging.retain_mut(|(source, under_way)| {
+            let was_answered = under_way.take_if(|own| *own == ticket).is_some();
+            // Any other success shows that storage is worth another try.
+            if answer.is_ok() && !was_answered && under_way.is_none() {
+                *under_way = Some(cx.store(Transaction::Purge(source.clone())));
+            }
+            !(was_answered && answer.is_ok())
+        });
         let Some((_, keys, bytes)) = self.writing.take_if(|(writing, ..)| *writing == ticket)
         else {
             return;
@@ -209,12 +232,18 @@ impl Persister {
 }
 
 fn seal(cx: &Context, value: impl Serialize) -> String {
-    serde_json::to_string(&Saved { format: CACHE_FORMAT, at: cx.clock.reading(), value })
-        .unwrap_or_default()
+    serde_json::to_string(&Saved {
+        format: CACHE_FORMAT,
+        run: cx.run,
+        at: cx.clock.reading(),
+        value,
+    })
+    .unwrap_or_default()
 }
 
 /// The value, and what to add to its times.
-fn open<T: DeserializeOwned>(cx: &Context, text: &str) -> Option<(T, Millis)> {
+fn open<T: DeserializeOwned>(cx: &Context, text: &str) -> Option<(Saved<T>, Millis)> {
     let saved: Saved<T> = decode_text(text)?;
-    (saved.format == CACHE_FORMAT).then(|| (saved.value, cx.clock.shift_for_record(saved.at)))
+    let shift = cx.clock.shift_for_record(saved.at);
+    (saved.format == CACHE_FORMAT).then_some((saved, shift))
 }

@@ -3,18 +3,19 @@
 use super::{
     Effect, Stamp, Ticket,
     clock::LONG_AGO,
+    connections::{self, Connections},
     context::Context,
     demand::{Job, Jobs},
     entry::{Attempt, Entries, Mark, Origin, Record, Reply, Setback},
     sessions::{Access, Pass, Sessions},
 };
 use crate::{
-    model::{Map, Millis, Source, SourceKind, sort_by},
+    model::{Map, Millis, Source, sort_by},
     source::{Data, Expected, Failure, Key, Occasion, Poll, Response},
 };
 
-/// A browser allows as many connections to a host; more would spend their timeout in its queue.
-const MAX_FLIGHTS_PER_SOURCE: usize = 6;
+/// Older data is not continued by a tail.
+const MAX_CONTINUED: Millis = 3_600_000;
 /// Focus does not bring forward a poll that is this close anyway.
 const IMMINENT: Millis = 200;
 /// Tabs that reconnect within this time of each other share one request, even if it fails.
@@ -23,8 +24,13 @@ const ASK_AGAIN: Millis = 1_000;
 /// A request that has not ended.
 pub(super) struct Flight {
     ticket: Ticket,
-    source: String,
+    /// Unset for a query that needs no request.
+    host: Option<String>,
+    is_slow: bool,
     pass: Pass,
+    purged_at: Millis,
+    /// The offset of the server's clock that its times were worked out with.
+    clock_offset: Millis,
     anchor: Millis,
     started: Millis,
     timeout: Millis,
@@ -35,6 +41,15 @@ pub(super) struct Flight {
     expected: Expected,
 }
 
+/// What the replies of a source have shown.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SourceState {
+    /// How far its clock is ahead of the wall clock.
+    pub clock_offset: Millis,
+    /// When it last began to deny access, by the wall clock. No data from before is kept.
+    pub purged_at: Millis,
+}
+
 #[derive(Default)]
 pub(super) struct Poller {
     /// Everyone's queries in a leader; in any other tab, those that it must fetch for itself.
@@ -42,13 +57,29 @@ pub(super) struct Poller {
     flights: Map<Key, Flight>,
     /// When focus or a reconnect last asked for a key, and whether that still needs a request.
     asked: Map<Key, (Millis, bool)>,
+    /// The keys whose latest request was given up to make room.
+    displaced: Vec<Key>,
+    /// The keys whose latest reply was discarded, since it was asked for by a wrong clock.
+    retimed: Vec<Key>,
+    /// By the id and address of each source.
+    pub sources: Map<(String, String), SourceState>,
 }
 
 impl Poller {
     pub fn set_jobs(&mut self, cx: &mut Context, jobs: Jobs) {
         self.abort(cx, |key| !jobs.contains_key(key));
         self.asked.retain(|key, _| jobs.contains_key(key));
+        self.displaced.retain(|key| jobs.contains_key(key));
+        self.retimed.retain(|key| jobs.contains_key(key));
         self.jobs = jobs;
+    }
+
+    pub fn source(&self, origin: &(String, String)) -> SourceState {
+        self.sources.get(origin).copied().unwrap_or_default()
+    }
+
+    pub fn source_mut(&mut self, origin: &(String, String)) -> &mut SourceState {
+        self.sources.get_or_insert_with(origin.clone(), SourceState::default)
     }
 
     pub fn abort(&mut self, cx: &mut Context, is_unwanted: impl Fn(&Key) -> bool) {
@@ -79,10 +110,10 @@ impl Poller {
     pub fn revalidate(&mut self, now: Millis, key: &Key, record: &Record, stale_time: Millis) {
         let Some(job) = self.jobs.get(key) else { return };
         let is_fresh = record.setback().is_none()
-            && record
-                .reply
-                .as_ref()
-                .is_some_and(|reply| reply.is_final || now - reply.origin.at <= stale_time);
+            && record.reply.as_ref().is_some_and(|reply| match reply.is_final {
+                true => now <= record.fresh_until(0),
+                false => now - reply.origin.at <= stale_time,
+            });
         let is_coming = self.flights.contains_key(key)
             || (1..=IMMINENT).contains(&(record.due(job.pace) - now));
         let just_asked = self.asked.get(key).is_some_and(|(at, _)| now - at < ASK_AGAIN);
@@ -91,8 +122,8 @@ impl Poller {
         }
     }
 
-    /// Starts what is due, visible queries first. Returns the keys that ask for the tab count,
-    /// which the caller answers on the spot.
+    /// Starts what is due, visible queries first. Returns the keys that need no request, which
+    /// the caller answers on the spot.
     pub fn start_due(
         &mut self,
         cx: &mut Context,
@@ -100,6 +131,7 @@ impl Poller {
         sources: &[Source],
         sessions: &Sessions,
     ) -> Vec<Key> {
+        self.make_room(cx);
         let mut ready: Vec<(Millis, &Key, &Job, &Record)> = Vec::new();
         for (key, job) in self.jobs.iter().filter(|(key, _)| !self.flights.contains_key(key)) {
             let Some(entry) = entries.get(key) else { continue };
@@ -112,26 +144,38 @@ impl Poller {
         }
         let turn = |due: Millis, job: &Job| (!job.pace.visible, job.want.off_screen, due);
         sort_by(&mut ready, |a, b| turn(a.0, a.2).cmp(&turn(b.0, b.2)));
-        let mut local = Vec::new();
+        let (mut local, mut started, mut connections) =
+            (Vec::new(), Vec::new(), Connections::default());
+        for Flight { host, is_slow, .. } in self.flights.values().filter(|_| !ready.is_empty()) {
+            host.iter().for_each(|host| _ = connections.keep(host, *is_slow));
+        }
         for (due, key, Job { want, pace }, record) in ready {
             let Some(source) = want.query.source(sources) else { continue };
             let Access::Open(pass) = sessions.access(want.query.origin()) else { continue };
-            if self.flights.values().filter(|flight| flight.source == source.id).count()
-                >= MAX_FLIGHTS_PER_SOURCE
-            {
+            let host = (!want.query.is_local(source)).then(|| source.host());
+            let is_slow = self.displaced.contains(key)
+                || record.attempt.as_ref().is_some_and(|last| last.took > connections::QUICK);
+            if host.is_some_and(|host| !connections.open(host, is_slow)) {
                 continue;
             }
+            let SourceState { clock_offset, purged_at } = self.source(want.query.origin());
+            let held =
+                record.reply.as_ref().filter(|held| cx.now() - held.origin.at < MAX_CONTINUED);
             let occasion = Occasion {
-                wall: cx.clock.wall(),
+                wall: cx.clock.wall() + clock_offset,
                 interval: pace.interval,
-                held: record.reply.as_ref().map(|reply| &*reply.data),
+                held: held.map(|reply| &*reply.data),
                 is_forced: !record.marks.is_empty(),
             };
-            let (request, expected) = want.query.prepare(source, &occasion);
+            let (mut request, expected) = want.query.prepare(source, &occasion);
+            request.bypasses_caches = occasion.is_forced;
             let flight = Flight {
                 ticket: cx.ticket(),
-                source: source.id.clone(),
+                host: host.map(Into::into),
+                is_slow,
                 pass,
+                purged_at,
+                clock_offset,
                 // A timer's lateness must not add up, and a long delay must not be caught up on.
                 anchor: if cx.now() - due <= pace.interval / 10 { due } else { cx.now() },
                 started: cx.now(),
@@ -140,17 +184,40 @@ impl Poller {
                 settles: record.marks.clone(),
                 expected,
             };
-            match source.kind {
-                SourceKind::Tabs => local.push(key.clone()),
+            match host {
+                None => local.push(key.clone()),
                 _ => cx.emit(Effect::Fetch(flight.ticket, sessions.authorize(source, request))),
             }
-            cx.reached(flight.started + flight.timeout);
+            cx.reached(flight.started + flight.timeout.min(connections::PATIENCE));
             if let Some((_, pending)) = self.asked.get_mut(key) {
                 *pending = false;
             }
-            self.flights.insert(key.clone(), flight);
+            started.push((key.clone(), flight));
         }
+        started.into_iter().for_each(|(key, flight)| self.flights.insert(key, flight));
         local
+    }
+
+    /// Where too many requests have turned out slow, the youngest start again when there is room.
+    fn make_room(&mut self, cx: &mut Context) {
+        let mut has_changed = false;
+        for flight in self.flights.values_mut().filter(|flight| !flight.is_slow) {
+            flight.is_slow = cx.reached(flight.started + connections::PATIENCE);
+            has_changed |= flight.is_slow;
+        }
+        let mut open: Vec<_> = self.flights.iter().filter(|_| has_changed).collect();
+        sort_by(&mut open, |(_, a), (_, b)| (a.started, a.ticket).cmp(&(b.started, b.ticket)));
+        let mut connections = Connections::default();
+        open.retain(|(_, flight)| {
+            flight.host.as_ref().is_some_and(|host| !connections.keep(host, flight.is_slow))
+        });
+        let surplus: Vec<_> =
+            open.into_iter().map(|(key, flight)| (key.clone(), flight.ticket)).collect();
+        for (key, ticket) in surplus {
+            cx.emit(Effect::Abort(ticket));
+            self.repeat(&key);
+            self.displaced.push(key);
+        }
     }
 
     /// Aborts the requests that have taken too long, and returns their failures.
@@ -178,6 +245,26 @@ impl Poller {
         Some((key.clone(), flight.pass))
     }
 
+    /// Learns the server's time from a reply, and returns whether the reply stands. It does not if
+    /// it was asked for before a purge, or by a clock that it shows to be wrong.
+    pub fn review(&mut self, cx: &Context, key: &Key, response: &Response) -> bool {
+        let (Some(flight), Some(job)) = (self.flights.get(key), self.jobs.get(key)) else {
+            return true;
+        };
+        let (query, wall) = (&job.want.query, cx.clock.wall());
+        let source = self.sources.get_or_insert_with(query.origin().clone(), SourceState::default);
+        let sent = wall - (cx.now() - flight.started + flight.slept);
+        if let Some(offset) = response.clock_offset((sent, wall), source.clock_offset) {
+            source.clock_offset = offset;
+        }
+        // Only once in a row, or two servers with two clocks would keep any reply from showing.
+        let is_mistimed = query.depends_on_time()
+            && source.clock_offset != flight.clock_offset
+            && !self.retimed.contains(key);
+        self.retimed.extend(is_mistimed.then(|| key.clone()));
+        !(is_mistimed || (response.is_success() && flight.purged_at < source.purged_at))
+    }
+
     /// Ends the key's request, and returns what it adds to `before`.
     pub fn land(
         &mut self,
@@ -189,8 +276,13 @@ impl Poller {
     ) -> Option<Record> {
         let flight = self.flights.remove(key)?;
         let Job { want, pace } = self.jobs.get(key)?;
-        let now = cx.now();
-        let pause = outcome.as_ref().ok().and_then(|response| response.pause(cx.clock.wall()));
+        self.displaced.retain(|other| other != key);
+        self.retimed.retain(|other| other != key);
+        let (now, source) = (cx.now(), self.source(want.query.origin()));
+        let response = outcome.as_ref().ok();
+        let pause = response.and_then(|response| response.pause(cx.clock.wall()));
+        let cache_age = response.map_or(0, Response::cache_age);
+        let clock_offset = response.and_then(Response::dated).map(|_| source.clock_offset);
         let (came, wall) = (now - flight.slept, cx.clock.wall() - flight.slept);
         let poll =
             Poll { wall, interval: pace.interval.max(now - flight.started), track: &want.track };
@@ -206,12 +298,20 @@ impl Poller {
             not_before: now + pause.unwrap_or(0),
         });
         Some(Record {
-            attempt: Some(Attempt { origin, anchor: flight.anchor, setback, era: flight.pass.era }),
+            attempt: Some(Attempt {
+                origin,
+                anchor: flight.anchor,
+                setback,
+                era: flight.pass.era,
+                purged_at: source.purged_at,
+                took: now - flight.started,
+            }),
             reply: decoded.ok().map(|data| Reply {
                 origin,
-                fetched_at: wall,
-                took: (came - flight.started + flight.slept).max(0),
-                is_final,
+                fetched_at: wall - cache_age,
+                cache_age,
+                clock_offset,
+                is_final: is_final && !data.is_partial(),
                 data: data.into(),
             }),
             marks: before

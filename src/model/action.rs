@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::{Millis, Source, keyword, labels::fill_braces, percent_encode};
+use super::{Millis, Scope, Source, Unbound, keyword, labels::fill_braces, percent_encode};
 
 keyword! {
     pub enum Method {
@@ -28,7 +28,8 @@ pub struct Action {
     pub title: String,
     pub source: Source,
     pub method: Method,
-    /// Here and in the body's texts, `{{id}}` stands for the value of a field.
+    /// Here and in the body's texts, `{{id}}` stands for the value of a field, and `$name` for a
+    /// variable's.
     pub path: String,
     pub body: Option<Json>,
     /// The question to ask first.
@@ -38,6 +39,8 @@ pub struct Action {
     pub invalidates: Vec<String>,
     /// How long it may wait in the outbox and still be sent without asking.
     pub max_age: Millis,
+    /// How long the server may take, where the config says.
+    pub timeout: Option<Millis>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,28 +58,35 @@ impl Action {
     pub const DEFAULT_MAX_AGE: Millis = 15 * 60_000;
 
     /// The path and the body, given the text of each field in order.
-    pub fn fill(&self, typed: &[String]) -> Result<(String, Option<String>), String> {
+    pub fn fill(
+        &self,
+        typed: &[String],
+        scope: &Scope,
+    ) -> Result<(String, Option<String>), String> {
         let mut values = Vec::new();
         for (field, text) in self.fields.iter().zip(typed) {
             values.push((field.id.as_str(), field.read(text)?));
         }
         let value = |name: &str| values.iter().find(|(id, _)| *id == name).map(|(_, value)| value);
-        let path =
-            fill_braces(&self.path, &mut |name| Some(percent_encode(&text_of(value(name)?))));
+        let text = |name: &str| value(name).map(text_of);
+        let encoded = |name: &str| text(name).map(|text| percent_encode(&text));
+        let path = fill_both(&self.path, &encoded, &|rest| scope.address(rest))?;
         if stray_segments(&path) > stray_segments(&self.path) {
             return Err("A value that is part of the address cannot be empty or only dots.".into());
         }
+        let mut fault = None;
         let body = self.body.clone().map(|mut body| {
             for_each_text(&mut body, &mut |template| {
                 let whole = template.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
                 // A placeholder that is the whole text keeps the type of its field.
                 whole.and_then(|name| value(name.trim())).cloned().unwrap_or_else(|| {
-                    fill_braces(template, &mut |name| value(name).map(text_of)).into()
+                    let filled = fill_both(template, &text, &|rest| scope.value(rest));
+                    filled.map_err(|cause| fault = Some(cause)).unwrap_or_default().into()
                 })
             });
             body.to_string()
         });
-        Ok((path, body))
+        fault.map_or(Ok((path, body)), Err)
     }
 
     /// The names in the placeholders of the path and the body.
@@ -101,12 +111,38 @@ impl ActionField {
             _ if text.trim().is_empty() && self.optional => Ok(Json::Null),
             _ if text.trim().is_empty() => Err(format!("{} needs a value.", self.title)),
             ActionFieldKind::Text => Ok(text.into()),
-            // As written if JSON allows that, so that a long id keeps its digits.
-            ActionFieldKind::Number => (serde_json::from_str(text).ok().filter(Json::is_number))
-                .or_else(|| text.trim().parse::<f64>().ok().map(Json::from).filter(Json::is_number))
-                .ok_or_else(|| format!("{} needs a number.", self.title)),
+            ActionFieldKind::Number => {
+                number(text.trim()).ok_or_else(|| format!("{} needs a number.", self.title))
+            }
         }
     }
+}
+
+/// Respelt as JSON wants it, and never by way of a float, so that a long id keeps its digits.
+fn number(typed: &str) -> Option<Json> {
+    let unsigned = typed.strip_prefix(['+', '-']).unwrap_or(typed);
+    unsigned.strip_prefix('.').unwrap_or(unsigned).chars().next().filter(char::is_ascii_digit)?;
+    let digits = unsigned.strip_suffix('.').unwrap_or(unsigned).trim_start_matches('0');
+    let sign = if typed.starts_with('-') { "-" } else { "" };
+    let zero = if digits.starts_with(|c: char| c.is_ascii_digit()) { "" } else { "0" };
+    format!("{sign}{zero}{digits}").parse().ok().map(Json::Number)
+}
+
+/// Fills in fields and variables in one pass, so that neither's value is read as the other.
+fn fill_both(
+    mut template: &str,
+    field: &dyn Fn(&str) -> Option<String>,
+    with_variables: &dyn Fn(&str) -> Result<String, Unbound>,
+) -> Result<String, String> {
+    let mut filled = String::new();
+    while !template.is_empty() {
+        let start = template.find("{{").unwrap_or(template.len());
+        let end = template[start..].find("}}").map_or(template.len(), |end| start + end + 2);
+        filled += &with_variables(&template[..start]).map_err(|cause| cause.to_string())?;
+        filled += &fill_braces(&template[start..end], &mut |name| field(name));
+        template = &template[end..];
+    }
+    Ok(filled)
 }
 
 fn text_of(value: &Json) -> String {
@@ -137,8 +173,18 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::model::{Binding, Window};
 
     fn fill(path: &str, kind: ActionFieldKind, typed: &str) -> Result<(String, String), String> {
+        fill_with(path, json!(["{{x}}", { "note": "is {{ x }} {{other}}" }]), kind, typed)
+    }
+
+    fn fill_with(
+        path: &str,
+        body: Json,
+        kind: ActionFieldKind,
+        typed: &str,
+    ) -> Result<(String, String), String> {
         let field = ActionField {
             id: "x".into(),
             title: "X".into(),
@@ -153,13 +199,16 @@ mod tests {
             source: Source::json("api", "http://h/"),
             method: Method::Post,
             path: path.into(),
-            body: Some(json!(["{{x}}", { "note": "is {{ x }} {{other}}" }])),
+            body: Some(body),
             confirm: None,
             fields: vec![field],
             invalidates: Vec::new(),
             max_age: Action::DEFAULT_MAX_AGE,
+            timeout: None,
         };
-        action.fill(&[typed.into()]).map(|(path, body)| (path, body.unwrap()))
+        let variables = [Binding::constant("env", "eu/{{x}}"), Binding::constant("none", "")];
+        let scope = Scope::new(0, Window::last(1)).with(variables);
+        action.fill(&[typed.into()], &scope).map(|(path, body)| (path, body.unwrap()))
     }
 
     #[test]
@@ -169,6 +218,33 @@ mod tests {
         assert_eq!(path, "jobs/a%2Fb%3Fc%3D%22%7B%7Bx%7D%7D/stop");
         let note = format!("is {typed} {{{{other}}}}");
         assert_eq!(body, json!([typed, { "note": note }]).to_string());
+    }
+
+    #[test]
+    fn a_variable_gives_its_value_and_no_value_is_filled_in_again() {
+        let body = json!({ "$set": ["$env", "${env}:{{x}}", "$5 $other"] });
+        let (path, body) = fill_with("$env/{{x}}", body, ActionFieldKind::Text, "$env").unwrap();
+        assert_eq!(path, "eu%2F%7B%7Bx%7D%7D/%24env");
+        assert_eq!(body, r#"{"$set":["eu/{{x}}","eu/{{x}}:$env","$5 $other"]}"#);
+        assert!(fill("jobs/$none/stop", ActionFieldKind::Text, "a").is_err());
+    }
+
+    #[test]
+    fn a_number_is_sent_with_the_digits_that_were_typed() {
+        let sent = |typed| fill_with("{{x}}", json!("{{x}}"), ActionFieldKind::Number, typed);
+        for (typed, number) in [
+            ("0042", "42"),
+            (" +012345678901234567891 ", "12345678901234567891"),
+            ("-00.10", "-0.10"),
+            ("000", "0"),
+            ("5.", "5"),
+            (".1234567890123456789012", "0.1234567890123456789012"),
+        ] {
+            assert_eq!(sent(typed), Ok((number.into(), number.into())));
+        }
+        for typed in ["1,5", "1 000", "+-1", ".", "-", "e5", "0x10", "NaN", "true"] {
+            assert_eq!(sent(typed), Err("X needs a number.".into()), "{typed}");
+        }
     }
 
     #[test]

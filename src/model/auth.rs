@@ -16,6 +16,8 @@ keyword! {
 pub struct Auth {
     pub scheme: Scheme,
     pub refresh_url: Option<String>,
+    /// Names the app in a refresh, as an OAuth 2 public client must.
+    pub client_id: Option<String>,
     /// The page where a user gets a cookie or a token.
     pub login_url: Option<String>,
     pub logout_url: Option<String>,
@@ -25,6 +27,13 @@ pub struct Auth {
 
 impl Auth {
     pub fn new(scheme: Scheme) -> Self {
-        Self { scheme, refresh_url: None, login_url: None, logout_url: None, user: None }
+        Self {
+            scheme,
+            refresh_url: None,
+            client_id: None,
+            login_url: None,
+            logout_url: None,
+            user: None,
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! What a panel's queries and texts are read against: the time range and the variables' values.
 
-use std::rc::Rc;
+use std::{fmt, rc::Rc};
 
 use super::{Choice, Millis, Window};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scope {
     pub now: Millis,
+    /// Time stands still at `now`, for the queries too.
+    pub is_paused: bool,
     pub window: Window,
     /// A later one hides an earlier one of the same name.
     pub bindings: Vec<Rc<Binding>>,
@@ -34,6 +36,15 @@ pub enum Unbound {
     Failed(String),
 }
 
+impl fmt::Display for Unbound {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Pending => f.write_str("A variable has yet to load."),
+            Self::Failed(cause) => f.write_str(cause),
+        }
+    }
+}
+
 impl Binding {
     pub fn constant(name: &str, value: &str) -> Self {
         Self {
@@ -49,7 +60,7 @@ impl Binding {
 
 impl Scope {
     pub fn new(now: Millis, window: Window) -> Self {
-        Self { now, window, bindings: Vec::new() }
+        Self { now, is_paused: false, window, bindings: Vec::new() }
     }
 
     pub fn get(&self, name: &str) -> Option<&Binding> {

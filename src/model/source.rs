@@ -12,6 +12,8 @@ pub struct Source {
     /// Sent with every request. None holds a credential.
     pub headers: Vec<(String, String)>,
     pub auth: Option<Auth>,
+    /// The server honours `Idempotency-Key`, so an action of unknown outcome may be repeated.
+    pub is_idempotent: bool,
     /// How often Prometheus takes a sample, and so the shortest step worth asking for.
     pub scrape_interval: Millis,
     /// How much of a range is fetched again with each tail, for samples that come late.
@@ -30,6 +32,7 @@ impl Source {
             timeout: Self::DEFAULT_TIMEOUT,
             headers: Vec::new(),
             auth: None,
+            is_idempotent: false,
             scrape_interval: Self::DEFAULT_SCRAPE_INTERVAL,
             overlap: 300_000,
         }
@@ -37,5 +40,10 @@ impl Source {
 
     pub fn json(id: &str, url: &str) -> Self {
         Self::new(SourceKind::Json, id, url)
+    }
+
+    /// The host and port. Sources that share them share the browser's connections.
+    pub fn host(&self) -> &str {
+        self.url.split('/').nth(2).unwrap_or_default()
     }
 }

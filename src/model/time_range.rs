@@ -84,6 +84,12 @@ impl Window {
         Self { from: self.from.earlier_by(shift), to: self.to.earlier_by(shift) }
     }
 
+    /// As it stands at `now`, for good. What lies in the future then is left out.
+    pub fn fixed_at(self, now: Millis) -> Self {
+        let (from, to) = self.at(now);
+        Self { from: Edge::At(from), to: Edge::At(if from < now { to.min(now) } else { to }) }
+    }
+
     /// Twice as long. One that ends now goes on doing so; another keeps its middle.
     pub fn zoomed_out(self, now: Millis) -> TimeRange {
         let length = self.length(now).min(Duration::MAX.0 / 4);

@@ -1,6 +1,6 @@
 //! Values that the reader chooses, and that queries and titles refer to.
 
-use super::{Millis, Scope, Source, Unbound, keyword};
+use super::{Millis, Scope, Source, Unbound, keyword, references};
 
 /// Stands for all of a variable's options, in a config and in an address.
 pub const ALL: &str = "$__all";
@@ -46,6 +46,17 @@ pub struct Variable {
     pub offers_all: bool,
     /// Goes in unescaped for All, in place of every option.
     pub all_value: Option<String>,
+}
+
+impl Variable {
+    /// The names of the variables that its options depend on.
+    pub fn dependencies(&self) -> impl Iterator<Item = &str> {
+        self.query.iter().flat_map(|query| {
+            let texts = [&query.query].into_iter().chain(&query.regex);
+            let used = texts.flat_map(|text| references(text)).map(|used| used.name);
+            used.chain(query.switch.as_ref().map(|switch| switch.variable.as_str()))
+        })
+    }
 }
 
 /// Where a variable's options come from. Its texts may hold other variables.

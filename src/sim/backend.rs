@@ -28,7 +28,10 @@ pub struct Arrival {
 pub struct Backend {
     /// It acts, and then every other reply is lost.
     pub is_lossy: bool,
+    /// It knows no `Idempotency-Key`, so each arrival is an effect.
+    pub ignores_keys: bool,
     pub arrivals: Vec<Arrival>,
+    pub logouts: usize,
     pub refreshes: usize,
     grants: Vec<Grant>,
     /// The grant in the browser's cookie, from each time on.

@@ -20,6 +20,8 @@ pub struct Profile {
     pub address: &'static str,
     pub version: &'static str,
     pub auth: Option<Scheme>,
+    /// What the config says of the server, which otherwise acts on every request.
+    pub is_idempotent: bool,
     pub visible: bool,
     pub paths: Vec<&'static str>,
     pub cadence: Cadence,
@@ -33,6 +35,7 @@ impl Default for Profile {
             address: "http://api",
             version: "1",
             auth: None,
+            is_idempotent: true,
             visible: true,
             paths: vec!["a"],
             cadence: Cadence { background: Some(1_000), ..Cadence::every(1_000) },
@@ -44,10 +47,15 @@ impl Profile {
     pub fn source(&self) -> Source {
         let auth = |scheme| Auth {
             refresh_url: Some(format!("{}/refresh", self.address)),
+            logout_url: Some(format!("{}/logout", self.address)),
             user: Some(("me".into(), Selection::default().select)),
             ..Auth::new(scheme)
         };
-        Source { auth: self.auth.map(auth), ..Source::json("api", self.address) }
+        Source {
+            auth: self.auth.map(auth),
+            is_idempotent: self.is_idempotent,
+            ..Source::json("api", self.address)
+        }
     }
 
     pub fn wants(&self) -> Vec<Want> {

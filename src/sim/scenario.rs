@@ -170,6 +170,7 @@ impl World {
             address,
             version,
             auth: self.auth,
+            is_idempotent: self.claims_idempotency(),
             visible: self.rng.0.bool(),
             paths: self.any_paths(),
             cadence: Cadence { background, ..Cadence::every(refresh) },
@@ -251,6 +252,7 @@ impl World {
                     Mood::Slow(40_000),
                     Mood::Failing,
                     Mood::Limiting(4),
+                    Mood::Denying,
                     Mood::Down,
                 ])
             }

@@ -15,6 +15,8 @@ pub enum Mood {
     Failing,
     /// Answers 429, with a pause in seconds.
     Limiting(u32),
+    /// Answers 403.
+    Denying,
     Down,
 }
 
@@ -48,8 +50,9 @@ impl Server {
             Mood::Limiting(pause) => Ok(Response {
                 status: 429,
                 retry_after: Some(pause.to_string()),
-                body: String::new(),
+                ..Response::default()
             }),
+            Mood::Denying => Ok(Response { status: 403, ..Response::default() }),
             Mood::Down => Err(Failure::Unreachable),
         }
     }

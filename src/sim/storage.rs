@@ -34,6 +34,8 @@ pub struct Pending {
 pub struct Storage {
     pub slots: BTreeMap<Slot, String>,
     pub health: Health,
+    /// How long a tab waits to hear that what its user stored has reached the disk.
+    pub commit_takes: Millis,
     pub queue: VecDeque<Pending>,
     /// Who was last given an epoch, kept apart from the slots as the check on them.
     pub rightful: Option<Term>,
@@ -75,7 +77,8 @@ impl Storage {
         for write in writes {
             match write {
                 Write::Put(slot, text) => {
-                    self.has_leaked |= slot != Slot::Sessions && text.contains(SECRET);
+                    self.has_leaked |= !matches!(slot, Slot::Sessions | Slot::TransientSecrets)
+                        && text.contains(SECRET);
                     self.slots.insert(slot, text);
                 }
                 Write::Delete(slot) => _ = self.slots.remove(&slot),

@@ -234,3 +234,17 @@ fn the_last_version_loaded_leads_even_after_the_clock_is_set_back() {
         assert_eq!(world.steadiness(world.server.log.len()), Ok(()));
     });
 }
+
+#[test]
+fn slow_queries_leave_room_for_a_quick_one() {
+    let slow = ["slow1", "slow2", "slow3", "slow4", "slow5", "slow6", "slow7"];
+    let mut world = with_tabs(1, Profile { paths: slow.into(), ..Profile::default() });
+    world.show(0, [&slow[..], &["a"]].concat());
+    world.run_for(MINUTE);
+    let polls =
+        |path| world.server.log.iter().filter(|request| request.url.ends_with(path)).count();
+    assert!(polls("/a") >= 55, "{} polls", polls("/a"));
+    assert!(slow.into_iter().all(|path| polls(path) >= 2));
+    assert!(world.server.log.iter().filter(|request| request.is_open).count() <= 5);
+    assert_eq!(world.promises.broken, None);
+}

@@ -58,3 +58,8 @@ fn without_durable_storage_an_action_is_lost() {
 fn without_its_lock_a_refresh_token_is_used_twice() {
     assert_caught(Sabotage::ShortLocks, "one refresh");
 }
+
+#[test]
+fn with_repeats_an_action_has_two_effects() {
+    assert_caught(Sabotage::Repeats, "a write happens once");
+}

@@ -4,14 +4,14 @@ use super::{
     backend::{Arrival, SECRET, status},
     page::{Page, PageId},
     server::Mood,
-    world::World,
+    world::{Sabotage, World},
 };
 use crate::{
     coord::{
-        Draft, Input, Item, OutboxCommand, Standing,
+        Draft, Input, Item, Listed, OutboxCommand, Standing, State,
         store::{Outcome, Slot, Transaction},
     },
-    model::{Action, Method, Millis, Scheme},
+    model::{Action, Method, Millis, Scheme, Source},
     source::{Errand, Failure, Query, Request, Response},
 };
 
@@ -23,6 +23,10 @@ pub struct Asked {
     /// The user whom the tab named at the time.
     pub by: Option<String>,
     pub answer: Option<Result<String, String>>,
+    /// How often a person has asked for it, the first time included.
+    pub times: usize,
+    /// Storage was cleared since, so that it lives only as long as the tabs that know it.
+    pub was_cleared: bool,
 }
 
 impl Page {
@@ -39,7 +43,12 @@ impl World {
     pub fn submit(&mut self, page: PageId, path: &str) {
         let number = self.asked.len();
         self.note(|| format!("action {number} is asked for in tab {page}"));
-        self.asked.push(Asked { by: self.pages[page].user(), answer: None });
+        self.asked.push(Asked {
+            by: self.pages[page].user(),
+            answer: None,
+            times: 1,
+            was_cleared: false,
+        });
         let draft = Draft {
             title: path.into(),
             source: Query::origin_of(&self.pages[page].profile.source()),
@@ -50,8 +59,33 @@ impl World {
             },
             invalidates: vec!["api".into()],
             max_age: Action::DEFAULT_MAX_AGE,
+            timeout: Some(Source::DEFAULT_TIMEOUT),
         };
         self.deliver(page, Input::Outbox(OutboxCommand::Submit(number as u32, draft.into())));
+    }
+
+    pub fn claims_idempotency(&self) -> bool {
+        !self.backend.ignores_keys || self.sabotage == Some(Sabotage::Repeats)
+    }
+
+    pub fn retry(&mut self, page: PageId, action: usize) {
+        self.note(|| format!("action {action} is asked for again in tab {page}"));
+        self.asked[action].times += 1;
+        let key = self.asked[action].answer.clone().unwrap().unwrap();
+        self.deliver(page, Input::Outbox(OutboxCommand::Retry(key)));
+    }
+
+    /// Presses Send again on the first action that `page` shows as of unknown outcome.
+    pub fn send_again(&mut self, page: PageId) {
+        let outbox = self.pages[page].tab.outbox();
+        let unknown =
+            outbox.items().find(|listed| listed.item.state == State::Unknown && !listed.is_hidden);
+        let key = unknown.map(|listed| Ok(listed.item.key.clone()));
+        if let Some(action) =
+            self.asked.iter().position(|asked| key.is_some() && asked.answer == key)
+        {
+            self.retry(page, action);
+        }
     }
 
     pub fn sign_in(&mut self, page: PageId, user: &'static str) {
@@ -81,10 +115,15 @@ impl World {
             (request.url.rsplit('/').next()?, self.backend.user_of(request, self.time));
         let response = match (key, path) {
             (None, "a" | "b" | "c") => return None,
+            (None, path) if path.starts_with("slow") => return None,
             _ if !matches!(self.server.mood, Mood::Good | Mood::Slow(_)) => {
                 return Some(self.server.answer());
             }
             (None, "refresh") => self.backend.refresh(request, self.time, answered_at),
+            (None, "logout") => {
+                self.backend.logouts += 1;
+                status(204)
+            }
             _ if user.is_none() && self.pages[page].profile.auth.is_some() => status(401),
             (None, _) => Response::ok(format!("{:?}", user?)),
             (Some((_, key)), _) => {
@@ -95,7 +134,9 @@ impl World {
             }
         };
         let is_lost = self.backend.is_lossy && self.rng.0.bool();
-        Some(if is_lost { Err(Failure::CutOff) } else { Ok(response) })
+        let losses =
+            [Err(Failure::CutOff), Err(Failure::Unreachable), Ok(status(502)), Ok(status(504))];
+        Some(if is_lost { self.pick(&losses) } else { Ok(response) })
     }
 
     fn stored_items(&self) -> Vec<Item> {
@@ -113,16 +154,29 @@ impl World {
             format!("no write is lost: action {body} has no key of its own")
         });
 
-        let by = self.asked[body.parse::<usize>().unwrap()].by.clone();
+        let Asked { by, answer, times, .. } = &self.asked[body.parse::<usize>().unwrap()];
+        let (by, was_refused, times) = (by.clone(), matches!(answer, Some(Err(_))), *times);
+        let effects = 1 + self.backend.arrivals.iter().filter(|old| old.key == *key).count();
+        self.require(!self.backend.ignores_keys || effects <= times, || {
+            format!("a write happens once: action {body} has {effects} effects")
+        });
+        self.require(!was_refused, || {
+            format!("a write happens once: action {body} was said not to be sent")
+        });
         self.require(by.is_none() || by.as_deref() == *user, || {
             format!("one user's actions: action {body} of {by:?} is sent as {user:?}")
         });
 
         let items = self.stored_items();
         let Some(place) = items.iter().position(|item| item.key == *key) else { return };
+        // One that a person has asked for again was rightly passed while it waited for them.
+        let was_passed = |key: &String| {
+            self.asked.iter().any(|asked| asked.times > 1 && asked.answer == Some(Ok(key.clone())))
+        };
         let is_overtaken = |ahead: &Item| {
             (&ahead.draft.source, &ahead.owner) == (&items[place].draft.source, &items[place].owner)
                 && !ahead.needs_user()
+                && !was_passed(&ahead.key)
                 && !self.backend.has_seen(&ahead.key)
         };
         let is_in_order = !items[..place].iter().any(is_overtaken);
@@ -149,12 +203,12 @@ impl World {
     pub fn delivery(&self, page: PageId) -> Result<(), String> {
         let outbox = self.pages[page].tab.outbox();
         let source = Query::origin_of(&self.pages[page].profile.source());
-        for (number, Asked { answer, .. }) in self.asked.iter().enumerate() {
-            let Some(Ok(key)) = answer else { continue };
-            let is_settled = match outbox.items().find(|(item, _)| item.key == *key) {
+        for (number, Asked { answer, was_cleared, .. }) in self.asked.iter().enumerate() {
+            let (Some(Ok(key)), false) = (answer, was_cleared) else { continue };
+            let is_settled = match outbox.items().find(|listed| listed.item.key == *key) {
                 // Whether it waits for a sign-in is known only to tabs whose config has its source.
-                Some((item, _)) if item.draft.source != source => true,
-                Some((item, hindrance)) => item.needs_user() || hindrance.is_some(),
+                Some(Listed { item, .. }) if item.draft.source != source => true,
+                Some(Listed { item, hindrance, .. }) => item.needs_user() || hindrance.is_some(),
                 None => self.backend.has_seen(key),
             };
             if !is_settled {
@@ -166,10 +220,9 @@ impl World {
         Ok(())
     }
 
-    /// The user has thrown the outbox away, along with whatever is on its way into it.
     pub fn clear_site_data(&mut self) {
         self.note(|| "site data is cleared".into());
         self.storage.clear();
-        self.asked.iter_mut().for_each(|asked| asked.answer = Some(Err("cleared".into())));
+        self.asked.iter_mut().for_each(|asked| asked.was_cleared = true);
     }
 }

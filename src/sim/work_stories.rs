@@ -10,13 +10,13 @@ use super::{
 };
 use crate::{
     coord::{
-        Capabilities, Hindrance, Input, Lifecycle, News, Notice, Observation, OutboxCommand,
+        Capabilities, Hindrance, Input, Lifecycle, News, Notice, Observation, Progress,
         RecordCommand, Standing, State, store::Slot,
     },
     model::Scheme,
 };
 
-fn signed_in(count: usize, scheme: Scheme, profile: Profile) -> World {
+pub fn signed_in(count: usize, scheme: Scheme, profile: Profile) -> World {
     let mut world = with_tabs(count, Profile { auth: Some(scheme), ..profile });
     world.sign_in(0, "ada");
     world.run_for(3_000);
@@ -25,27 +25,37 @@ fn signed_in(count: usize, scheme: Scheme, profile: Profile) -> World {
 
 impl World {
     /// The number of each action that the server was sent, in order.
-    fn arrived(&self) -> Vec<usize> {
+    pub fn arrived(&self) -> Vec<usize> {
         assert_eq!(self.promises.broken, None);
         self.backend.arrivals.iter().map(|arrival| arrival.body.parse().unwrap()).collect()
     }
 
-    fn queued(&self, page: PageId) -> Vec<(State, Option<Hindrance>)> {
+    pub fn queued(&self, page: PageId) -> Vec<(State, Option<Hindrance>)> {
         self.pages[page]
             .tab
             .outbox()
             .items()
-            .map(|(item, hindrance)| (item.state, hindrance))
+            .map(|listed| (listed.item.state, listed.hindrance))
             .collect()
     }
 
-    fn retry(&mut self, page: PageId, action: usize) {
-        let key = self.asked[action].answer.clone().unwrap().unwrap();
-        self.deliver(page, Input::Outbox(OutboxCommand::Retry(key)));
+    pub fn shows_data(&self, page: PageId) -> bool {
+        self.pages[page].request_shown(&self.pages[page].keys[0]).is_some()
     }
 
-    fn shows_data(&self, page: PageId) -> bool {
-        self.pages[page].request_shown(&self.pages[page].keys[0]).is_some()
+    /// All that `page` has told its user of actions, less the causes.
+    pub fn told(&self, page: PageId) -> Vec<Progress> {
+        let own = self.news.iter().filter(|(teller, _)| *teller == page);
+        let told = own.filter_map(|(_, news)| match news {
+            News::Action(news) => Some(match news.progress.clone() {
+                Progress::Failed(_) => Progress::Failed(String::new()),
+                Progress::Unknown(_) => Progress::Unknown(String::new()),
+                Progress::Overdue(_) => Progress::Overdue(String::new()),
+                progress => progress,
+            }),
+            _ => None,
+        });
+        told.collect()
     }
 
     fn observe(&mut self, page: PageId, ids: &[&str]) {
@@ -99,8 +109,9 @@ fn a_leader_that_hangs_in_mid_send_is_replaced_though_nothing_is_polled() {
         world.wake(0);
         world.run_for(MINUTE);
         assert_eq!(world.arrived(), [0, 0, 1]);
-        let told = [News::Accepted, News::Accepted, News::Delivered, News::Delivered];
-        assert_eq!(world.news, told.map(|news| (1, news("act".into()))));
+        let told =
+            [Progress::Accepted, Progress::Accepted, Progress::Delivered, Progress::Delivered];
+        assert_eq!([0, 1, 2].map(|page| world.told(page)), [&[][..], &told, &[]]);
     });
 }
 
@@ -154,6 +165,7 @@ fn an_action_past_its_age_asks_before_it_is_sent() {
     let page = world.open(Profile::default());
     world.run_for(MINUTE);
     assert_eq!((world.arrived(), world.queued(page)), (vec![], vec![(State::Overdue, None)]));
+    assert_eq!(world.told(page), [Progress::Overdue(String::new())]);
     world.retry(page, 0);
     world.run_for(1_000);
     assert_eq!(world.arrived(), [0]);

@@ -16,7 +16,7 @@ use crate::{
 
 impl World {
     pub fn workday(&mut self, tabs: usize) {
-        self.is_workday = true;
+        (self.is_workday, self.backend.ignores_keys) = (true, self.rng.0.bool());
         self.auth =
             self.pick(&[None, Some(Scheme::Bearer), Some(Scheme::Bearer), Some(Scheme::Cookie)]);
         let browser = if self.one_in(3) { self.calm_day(tabs) } else { self.storm(tabs) };
@@ -24,7 +24,12 @@ impl World {
             return;
         }
         let watched = self.pages.iter().position(|page| page.is_watched());
-        let profile = Profile { capabilities: browser, auth: self.auth, ..Profile::default() };
+        let profile = Profile {
+            capabilities: browser,
+            auth: self.auth,
+            is_idempotent: self.claims_idempotency(),
+            ..Profile::default()
+        };
         let (page, since) = (watched.unwrap_or_else(|| self.open(profile)), self.time);
         while let (Err(cause), None) = (self.delivery(page), &self.promises.broken) {
             self.require(self.time - since < RECOVERY_LIMIT, || cause);
@@ -44,6 +49,7 @@ impl World {
                 capabilities: browser,
                 protocol,
                 auth: self.auth,
+                is_idempotent: self.claims_idempotency(),
                 ..Profile::default()
             });
         }
@@ -84,7 +90,7 @@ impl World {
             return;
         }
         let page = self.pick(&running);
-        match self.rng.0.u8(..14) {
+        match self.rng.0.u8(..16) {
             0 => self.submit(page, FORBIDDEN),
             1 => self.backend.is_lossy = !self.backend.is_lossy,
             2 | 3 => self.backend.expire_tokens(),
@@ -93,6 +99,7 @@ impl World {
             // A cookie can change hands between any two requests, which no page can rule out.
             6 if self.auth == Some(Scheme::Bearer) => self.sign_in(page, "bob"),
             6..9 => self.sign_in_where_asked(),
+            9 | 10 => self.send_again(page),
             _ => (0..self.rng.0.u8(1..4)).for_each(|_| self.submit(page, "act")),
         }
         let pause = self.pick(&[0, 2, 8, 20, 60]);

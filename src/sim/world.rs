@@ -18,13 +18,16 @@ use crate::{
         store::{Fault, Slot, Transaction},
     },
     model::{Millis, PresenceTimings, Scheme},
-    source::Request,
+    source::{Failure, Request},
 };
 
 /// A hidden page without a Worker gets its timers this seldom.
 const THROTTLED_TIMERS: Millis = 60_000;
 /// The longest that a message is delayed while the channel is unreliable.
 pub const LONGEST_DELAY: Millis = 2_000;
+
+/// A path that starts with `slow` takes this long, whatever the server's mood.
+const SLOW_PATH: Millis = 20_000;
 
 /// A safeguard that is taken away, to show that the promises notice.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +39,8 @@ pub enum Sabotage {
     Durability,
     /// Every tab that asks for a short lock gets it.
     ShortLocks,
+    /// Tabs repeat an action of unknown outcome, although the server honours no key.
+    Repeats,
 }
 
 enum Event {
@@ -104,6 +109,7 @@ impl World {
             // Short ids read as the page's number, and the order of tabs is not that of opening.
             id: TabId(self.rng.0.u64(..0x100) << 56 | (page as u64 & 0xff) << 48 | page as u64),
             seed: self.rng.0.u64(..),
+            run: page as u64,
             protocol: profile.protocol,
             release: Release {
                 fetched_at: now.wall,
@@ -239,6 +245,11 @@ impl World {
                 }
             }
             Effect::Fetch(ticket, request) => self.fetch(page, ticket, request),
+            Effect::Probe(ticket, _) => {
+                let is_down = self.server.mood == Mood::Down;
+                let outcome = if is_down { Err(Failure::Unreachable) } else { Ok(()) };
+                self.schedule(5, Event::Input(page, Input::Probed(ticket, outcome)));
+            }
             Effect::Abort(ticket) => {
                 _ = self.server.open(page, ticket).map(|request| request.is_open = false)
             }
@@ -291,7 +302,9 @@ impl World {
     }
 
     fn fetch(&mut self, page: PageId, ticket: Ticket, request: Request) {
-        let latency = if let Mood::Slow(latency) = self.server.mood {
+        let latency = if request.url.contains("/slow") {
+            SLOW_PATH
+        } else if let Mood::Slow(latency) = self.server.mood {
             latency
         } else {
             self.rng.0.i64(5..40)
@@ -335,13 +348,14 @@ impl World {
         let Page { condition, profile, .. } = &self.pages[page];
         let needs_no_page =
             transaction.only_reads() || matches!(transaction, Transaction::Vacate(_));
+        let is_awaited = transaction.is_irreplaceable();
         let answer = match (condition, needs_no_page) {
             _ if !profile.capabilities.storage => Err(Fault::Unavailable("SecurityError".into())),
             (Condition::Running, _) | (_, true) => {
                 let writer = match &transaction {
                     Transaction::Write(batch) => Some(batch.term),
                     Transaction::Outbox(term, edits)
-                        if edits.iter().any(|edit| edit.is_couriers()) =>
+                        if edits.iter().any(|edit| edit.is_fenced()) =>
                     {
                         *term
                     }
@@ -364,7 +378,11 @@ impl World {
             }
             _ => Err(Fault::Unavailable("AbortError".into())),
         };
-        self.schedule(1, Event::Input(page, Input::Stored(ticket, answer)));
+        if is_awaited && answer.is_ok() {
+            self.schedule(0, Event::Input(page, Input::Committing(ticket)));
+        }
+        let commit = if is_awaited { self.storage.commit_takes.max(1) } else { 1 };
+        self.schedule(commit, Event::Input(page, Input::Stored(ticket, answer)));
         if !self.storage.queue.is_empty() {
             self.schedule_storage();
         }

@@ -6,7 +6,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Cookies, Method, Request, Response, http::form};
+use super::{Cookies, Method, Request, Response, UNAUTHORIZED, http::form};
 use crate::model::{Scheme, Selector, Source};
 
 /// What a user typed for one source, or what a refresh gave in its place.
@@ -14,6 +14,8 @@ use crate::model::{Scheme, Selector, Source};
 pub struct Secret {
     authorization: String,
     refresh_token: Option<String>,
+    /// It ends when the browser quits, since the user did not ask to have it remembered.
+    pub is_transient: bool,
 }
 
 impl fmt::Debug for Secret {
@@ -30,13 +32,18 @@ impl Secret {
         (!token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic())).then(|| Self {
             authorization: format!("Bearer {token}"),
             refresh_token: Some(refresh_token.trim().to_owned()).filter(|token| !token.is_empty()),
+            is_transient: false,
         })
     }
 
     /// Nothing, if `user` has a colon, where the server would split it.
     pub fn basic(user: &str, password: &str) -> Option<Self> {
         let authorization = format!("Basic {}", STANDARD.encode(format!("{user}:{password}")));
-        (!user.contains(':')).then_some(Self { authorization, refresh_token: None })
+        (!user.contains(':')).then_some(Self {
+            authorization,
+            refresh_token: None,
+            is_transient: false,
+        })
     }
 }
 
@@ -55,12 +62,14 @@ impl Request {
     }
 
     pub fn refresh(source: &Source, secret: Option<&Secret>) -> Option<Self> {
-        let request = Self::post_to(source.auth.as_ref()?.refresh_url.as_ref()?);
+        let auth = source.auth.as_ref()?;
+        let request = Self::post_to(auth.refresh_url.as_ref()?);
         let Some(token) = secret.and_then(|secret| secret.refresh_token.clone()) else {
             return Some(request.authorized(source, secret));
         };
-        let body = form(&[("grant_type", "refresh_token".into()), ("refresh_token", token)]);
-        Some(request.sending(Method::Post, "application/x-www-form-urlencoded", body))
+        let mut fields = vec![("grant_type", "refresh_token".into()), ("refresh_token", token)];
+        fields.extend(auth.client_id.clone().map(|id| ("client_id", id)));
+        Some(request.sending(Method::Post, "application/x-www-form-urlencoded", form(&fields)))
     }
 
     pub fn logout(source: &Source, secret: Option<&Secret>) -> Option<Self> {
@@ -79,7 +88,17 @@ impl Response {
         let json: Json = serde_json::from_str(&self.body).ok()?;
         let refresh_token =
             json["refresh_token"].as_str().or_else(|| old?.refresh_token.as_deref());
-        Secret::bearer(json["access_token"].as_str()?, refresh_token.unwrap_or_default())
+        let new =
+            Secret::bearer(json["access_token"].as_str()?, refresh_token.unwrap_or_default())?;
+        Some(Secret { is_transient: old.is_some_and(|old| old.is_transient), ..new })
+    }
+
+    /// Whether a token endpoint refuses the grant (RFC 6749, 5.2). Some say so under another status.
+    pub fn refuses_grant(&self) -> bool {
+        let json: Json = serde_json::from_str(&self.body).unwrap_or_default();
+        let errors = ["invalid_grant", "invalid_client", "unauthorized_client"];
+        matches!(self.status, 400 | UNAUTHORIZED)
+            || (self.status < 500 && errors.iter().any(|error| json["error"] == *error))
     }
 
     /// The user that a successful reply names, if it names one.
@@ -125,6 +144,18 @@ mod tests {
             Secret::bearer("b", "s")
         );
         assert_eq!(renewed("<html>"), None);
+    }
+
+    #[test]
+    fn only_a_refusal_ends_a_grant() {
+        let refuses =
+            |status, body: &str| Response { status, ..Response::ok(body.into()) }.refuses_grant();
+        assert!(
+            refuses(400, "") && refuses(401, "") && refuses(403, r#"{"error":"invalid_grant"}"#)
+        );
+        for status in [0, 200, 403, 404, 429, 500, 503] {
+            assert!(!refuses(status, "<html>"), "{status}");
+        }
     }
 
     #[test]

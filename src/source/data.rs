@@ -16,6 +16,7 @@ pub enum Data {
 
 /// What is known when a request is made.
 pub struct Occasion<'a> {
+    /// By the server's clock, as far as that is known.
     pub wall: Millis,
     pub interval: Millis,
     /// The data so far, which may spare asking for all of it.
@@ -28,7 +29,7 @@ pub struct Occasion<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Expected {
     pub shape: Shape,
-    /// It is about the past, and need not be asked for again.
+    /// It is about a past that has settled, and is seldom asked for again.
     pub is_final: bool,
 }
 
@@ -38,6 +39,8 @@ pub enum Shape {
     /// Any of Prometheus's but a range.
     Answer,
     Range(Slice),
+    /// Any of Prometheus's, of which only the date counts: the range has yet to begin.
+    Future,
 }
 
 /// The circumstances of one reply.
@@ -52,11 +55,15 @@ pub struct Poll<'a> {
 impl Data {
     /// The piece that one reply adds.
     pub fn decode(response: Response, shape: Shape, poll: &Poll) -> Result<Self, Failure> {
+        if let Some(denial) = response.denial() {
+            return Err(denial);
+        }
         match shape {
             Shape::Json if !response.is_success() => Err(Failure::Status(response.status)),
             Shape::Json => json::Document::decode(&response.body, poll).map(Self::Json),
             _ if !response.is_success() => Err(prometheus::refusal(&response)),
             Shape::Range(slice) => Matrix::decode(&response, slice).map(Self::Matrix),
+            Shape::Future => json::Document::decode(prometheus::FUTURE, poll).map(Self::Json),
             Shape::Answer => match json::Document::decode(&response.body, poll)? {
                 answer if answer.json()["status"] == "success" => Ok(Self::Json(answer)),
                 _ => Err(prometheus::refusal(&response)),
@@ -76,6 +83,17 @@ impl Data {
     /// A tail that found nothing to join is not, and must not be shown.
     pub fn is_whole(&self) -> bool {
         !matches!(self, Self::Matrix(matrix) if !matrix.is_whole())
+    }
+
+    /// The server says that it may lack something.
+    pub fn is_partial(&self) -> bool {
+        match self {
+            Self::Json(answer) => {
+                !prometheus::warnings(&answer.json()["warnings"], &answer.json()["isPartial"])
+                    .is_empty()
+            }
+            Self::Matrix(matrix) => matrix.is_partial(),
+        }
     }
 
     pub fn document(&self) -> Option<&json::Document> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_REPLY_BYTES, REDIRECTED};
+use super::{FORBIDDEN, MAX_REPLY_BYTES, REDIRECTED, UNAUTHORIZED};
 use crate::model::{Duration, Millis};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,17 +16,26 @@ pub enum Failure {
     TimedOut(Millis),
     TooLarge,
     Status(u16),
+    /// To a place that gave no data, as single sign-on does.
+    Redirected,
     WebPage,
     CutOff,
     Blank,
     NotJson(String),
     NotPrometheus,
     SignedOut,
+    /// The credentials have run out, and the token endpoint gives no answer.
+    NotRenewed,
     /// The server's own words.
     Refused(String),
 }
 
 impl Failure {
+    /// The server does not accept whoever is asking.
+    pub fn is_denial(&self) -> bool {
+        matches!(self, Self::Status(UNAUTHORIZED | FORBIDDEN) | Self::Redirected)
+    }
+
     pub(super) fn of_json(body: &str, error: &serde_json::Error) -> Self {
         match body.trim_start().chars().next() {
             None => Self::Blank,
@@ -41,7 +50,7 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Offline => f.write_str("Cannot reach the server: this browser is offline."),
-            Self::Unreachable => f.write_str("Cannot reach the server, or it redirects elsewhere."),
+            Self::Unreachable => f.write_str("Cannot reach the server."),
             Self::Cors => f.write_str(
                 "The server is up, but does not let this page read it (CORS). \
                  Allow this origin there, or serve both from one host.",
@@ -66,6 +75,9 @@ impl fmt::Display for Failure {
                 };
                 write!(f, "The server {meaning} (HTTP {status}).")
             }
+            Self::Redirected => {
+                f.write_str("The server redirects to another page. It may want you to sign in.")
+            }
             Self::WebPage => f.write_str(
                 "The server sent a web page in place of data. It may want you to log in.",
             ),
@@ -76,6 +88,7 @@ impl fmt::Display for Failure {
                 f.write_str("The reply is not one of Prometheus's. Check the source's url.")
             }
             Self::SignedOut => f.write_str("Paused until you sign in."),
+            Self::NotRenewed => f.write_str("The sign-in has run out, and its renewal gets no answer."),
             Self::Refused(message) => f.write_str(message),
         }
     }

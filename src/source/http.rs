@@ -1,11 +1,13 @@
 //! Requests and responses as plain data.
 
+use super::Failure;
 use crate::model::{Duration, Method, Millis, Source, parse_instant, percent_encode};
 
 pub const MAX_REPLY_BYTES: usize = 32 << 20;
 /// A browser hides the status of a redirect that it does not follow.
 pub const REDIRECTED: u16 = 0;
 pub const UNAUTHORIZED: u16 = 401;
+pub const FORBIDDEN: u16 = 403;
 /// A server that asks for a longer pause gets this one, so that no typo silences a wall.
 const MAX_RETRY_AFTER: Millis = 3_600_000;
 
@@ -26,6 +28,10 @@ pub struct Request {
     pub cookies: Cookies,
     /// If not, a redirect is a reply with the status [`REDIRECTED`].
     pub follows_redirects: bool,
+    /// If not, the status is the answer, and a body that cannot be read counts as empty.
+    pub needs_body: bool,
+    /// No cache on the way may answer it.
+    pub bypasses_caches: bool,
 }
 
 impl Request {
@@ -37,6 +43,8 @@ impl Request {
             body: None,
             cookies: Cookies::SameOrigin,
             follows_redirects: true,
+            needs_body: true,
+            bypasses_caches: false,
         }
     }
 
@@ -78,16 +86,39 @@ fn join(base: &str, path: &str) -> String {
 pub struct Response {
     pub status: u16,
     pub retry_after: Option<String>,
+    /// Another origin shows these headers only if its CORS answer exposes them.
+    pub date: Option<String>,
+    pub age: Option<String>,
+    /// It is from another address than the one that was asked.
+    pub was_redirected: bool,
     pub body: String,
 }
 
 impl Response {
     pub fn ok(body: String) -> Self {
-        Self { status: 200, retry_after: None, body }
+        Self { status: 200, body, ..Self::default() }
     }
 
     pub fn is_success(&self) -> bool {
         (200..300).contains(&self.status)
+    }
+
+    /// How it shows that the server does not accept whoever is asking, if it does.
+    pub fn denial(&self) -> Option<Failure> {
+        match self.status {
+            UNAUTHORIZED | FORBIDDEN => Some(Failure::Status(self.status)),
+            _ => (self.was_redirected && self.is_success() && self.is_web_page())
+                .then_some(Failure::Redirected),
+        }
+    }
+
+    /// A whole page, or a form: what a sign-in proxy sends. A word of HTML is an ordinary answer.
+    pub fn is_web_page(&self) -> bool {
+        let is_markup = self.body.trim_start().starts_with('<');
+        is_markup && {
+            let markup = self.body.to_ascii_lowercase();
+            ["<!doctype html", "<html", "<form", "<script"].iter().any(|tag| markup.contains(tag))
+        }
     }
 
     /// The pause that `Retry-After` asks for, in seconds or as a date.
@@ -95,7 +126,7 @@ impl Response {
         let text = self.retry_after.as_deref()?.trim();
         let pause = match text.parse::<f64>() {
             Ok(seconds) => (seconds * 1e3).min(Duration::MAX.0 as f64) as Millis,
-            Err(_) => parse_instant(&text.into())? - wall,
+            Err(_) => parse_instant(&text.into())? - self.dated().unwrap_or(wall),
         };
         Some(pause.clamp(0, MAX_RETRY_AFTER))
     }

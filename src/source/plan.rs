@@ -8,14 +8,16 @@ use super::{
 };
 use crate::model::{
     Column, ColumnKind, Content, Duration, Edge, Frame, MAX_SERIES, Offset, PanelKind, Scope,
-    Selector, Table, Target, Unbound, Value, is_present, join_by_time, sort_by, transform,
+    Selector, Subject, Table, Target, Unbound, Value, is_present, join_by_time, sort_by, transform,
 };
 
 #[derive(Debug, PartialEq)]
 pub struct Plan {
     pub content: Rc<Content>,
-    /// One for each of the content's targets.
+    /// One for each of the content's targets, and then those in `latest`.
     pub queries: Vec<Query>,
+    /// The targets whose latest value has a query of its own.
+    latest: Vec<usize>,
     /// Says how the panel's range differs from the dashboard's.
     pub own_time: Option<String>,
     legends: Vec<Option<String>>,
@@ -42,16 +44,28 @@ impl Plan {
             own_time.push(format!("{} earlier", Duration(content.time_shift)));
         }
         scope.window = scope.window.earlier_by(content.time_shift);
+        if scope.is_paused {
+            scope.window = scope.window.fixed_at(scope.now);
+        }
         let (mut queries, mut warnings) = (Vec::new(), content.warnings.clone());
         for Target { source, switch, subject, .. } in &content.targets {
             let source = scope.source(source, switch.as_ref())?;
             let question = Question { source, scope: &scope, warnings: &mut warnings };
             queries.push(types::ask(subject, question)?);
         }
+        let mut latest = Vec::new();
+        for (index, Target { source, switch, subject, .. }) in content.targets.iter().enumerate() {
+            let Subject::Expression(expression) = subject else { continue };
+            let source = scope.source(source, switch.as_ref())?;
+            let question = Question { source, scope: &scope, warnings: &mut warnings };
+            let query = types::ask_latest(&content, &queries[index], expression, question)?;
+            latest.extend(query.is_some().then_some(index));
+            queries.extend(query);
+        }
         let legends =
             content.targets.iter().map(|target| Some(scope.text(target.legend.as_ref()?)));
         let own_time = (!own_time.is_empty()).then(|| own_time.join(", "));
-        Ok(Self { legends: legends.collect(), content, queries, own_time, warnings })
+        Ok(Self { legends: legends.collect(), content, queries, latest, own_time, warnings })
     }
 
     /// `answers` has the data of each query, where there is any.
@@ -61,7 +75,10 @@ impl Plan {
         for (index, target) in self.content.targets.iter().enumerate() {
             let Some(data) = answers.get(index).copied().flatten() else { continue };
             let (query, legend) = (&self.queries[index], self.legends[index].as_deref());
-            let answer = Answer { content: &self.content, target, query, legend, data };
+            let latest = self.latest.iter().position(|target| *target == index);
+            let latest =
+                latest.and_then(|place| *answers.get(self.content.targets.len() + place)?);
+            let answer = Answer { content: &self.content, target, query, legend, data, latest };
             let mut part = types::read(&target.subject, &answer).unwrap_or_else(|selector| {
                 unmatched.push(selector);
                 Frame::default()

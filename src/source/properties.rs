@@ -87,7 +87,7 @@ proptest! {
     fn a_list_of_silences_is_read_whole_or_refused(reply in damaged(silences())) {
         if let Some(silences) = Silence::list(&reply) {
             prop_assert_eq!(Some(silences.len()), reply.as_array().map(Vec::len));
-            prop_assert!(silences.iter().all(|silence| !silence.reason().contains("[lookout:")));
+            prop_assert!(silences.iter().all(|silence| !silence.reason().contains("[lookout:k1]")));
         }
     }
 

@@ -5,7 +5,10 @@ use std::{fmt, rc::Rc};
 use serde::{Deserialize, Serialize};
 
 use super::{Expected, Occasion, Request, Shape, prometheus::Ask};
-use crate::{config::fingerprint, model::Source};
+use crate::{
+    config::fingerprint,
+    model::{Source, SourceKind},
+};
 
 /// `<source id>/<path> <source address>`. The address keeps apart two configs that give one id
 /// to two servers; it comes last so that prefixes need not know it.
@@ -22,6 +25,12 @@ impl Key {
         let prefix = prefix.trim_end_matches('/');
         let ends_segment = |rest: &str| rest.is_empty() || rest.starts_with(['/', '?', '&', ' ']);
         prefix.is_empty() || self.0.strip_prefix(prefix).is_some_and(ends_segment)
+    }
+
+    /// The id and the address of its source.
+    pub fn origin(&self) -> (String, String) {
+        let (id, address) = (self.0.split('/').next(), self.0.rsplit(' ').next());
+        (id.unwrap_or_default().into(), address.unwrap_or_default().into())
     }
 
     /// Whether it is a key of the source with this id and address.
@@ -49,6 +58,8 @@ pub struct Query {
 enum Subject {
     Path(String),
     Prometheus(Ask),
+    /// Of the dashboard with this id.
+    Moment(String),
 }
 
 impl Query {
@@ -59,6 +70,26 @@ impl Query {
 
     pub fn prometheus(source: &Source, ask: Ask) -> Self {
         Self { origin: Self::origin_of(source), subject: Subject::Prometheus(ask) }
+    }
+
+    /// The leader's wall time. As a query, it is the same in every tab, and an invalidation of the
+    /// source renews it.
+    pub fn moment(source: &Source, dashboard: &str) -> Self {
+        Self { origin: Self::origin_of(source), subject: Subject::Moment(dashboard.into()) }
+    }
+
+    pub fn is_moment(&self) -> bool {
+        matches!(self.subject, Subject::Moment(_))
+    }
+
+    /// Whether the leader answers it without a request.
+    pub fn is_local(&self, source: &Source) -> bool {
+        self.is_moment() || source.kind == SourceKind::Tabs
+    }
+
+    /// Whether its request says what time it is.
+    pub fn depends_on_time(&self) -> bool {
+        self.ask().is_some()
     }
 
     /// What two tabs must agree on for one to answer the other's queries of `source`.
@@ -87,7 +118,7 @@ impl Query {
     pub fn ask(&self) -> Option<&Ask> {
         match &self.subject {
             Subject::Prometheus(ask) => Some(ask),
-            Subject::Path(_) => None,
+            Subject::Path(_) | Subject::Moment(_) => None,
         }
     }
 
@@ -96,13 +127,14 @@ impl Query {
         let subject: &dyn fmt::Display = match &self.subject {
             Subject::Path(path) => path,
             Subject::Prometheus(ask) => ask,
+            Subject::Moment(dashboard) => &format!("#moment?{dashboard}"),
         };
         Key(format!("{id}/{subject} {url}").into())
     }
 
     pub fn prepare(&self, source: &Source, occasion: &Occasion) -> (Request, Expected) {
         match &self.subject {
-            Subject::Path(path) => {
+            Subject::Path(path) | Subject::Moment(path) => {
                 (Request::to(source, path), Expected { shape: Shape::Json, is_final: false })
             }
             Subject::Prometheus(ask) => ask.prepare(source, occasion),

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use yew::{platform::pinned::oneshot, prelude::*};
+use yew_hooks::use_latest;
 
 use super::service::Service;
 use crate::coord::{
-    Input, Leadership, OutboxState, Presence, QueryState, RecordCommand, RecordEntry, Tab, Want,
+    Input, Leadership, News, OutboxState, Presence, QueryState, RecordCommand, RecordEntry, Tab,
+    Want,
 };
 
 #[hook]
@@ -47,6 +49,16 @@ fn use_subscription(wants: Vec<Want>, has_changed: HasChanged) {
         // Something may have changed between the render and this effect.
         service.read(&notify);
         let subscription = service.subscribe(wants.clone(), notify);
+        move || drop(subscription)
+    });
+}
+
+/// Hears what the tab has to tell, also while it is hidden.
+#[hook]
+pub(super) fn use_news<F: Fn(News) + 'static>(hear: F) {
+    let (service, hear) = (use_service(), use_latest(Callback::from(hear)));
+    use_effect_with(service, move |service| {
+        let subscription = service.hear_news(move |news| hear.current().emit(news));
         move || drop(subscription)
     });
 }

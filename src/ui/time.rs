@@ -28,10 +28,11 @@ pub fn clock_time(wall: Millis) -> String {
     time_in(Zone::Local, wall).rsplit(' ').next().unwrap_or_default().into()
 }
 
-/// The last instant of this minute. Tabs agree on it, and so on what depends on the time.
+/// The last instant of this minute, on a clock that is `ahead` of the browser's. Tabs agree on it,
+/// and so on what depends on the time.
 #[hook]
-pub fn use_minute() -> Millis {
-    let minute = || wall_clock() / 60_000 * 60_000 + 59_999;
+pub fn use_minute(ahead: Millis) -> Millis {
+    let minute = move || (wall_clock() + ahead) / 60_000 * 60_000 + 59_999;
     let (rendered, render) = (minute(), use_force_update());
     use_interval(
         move || {

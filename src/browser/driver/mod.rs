@@ -11,10 +11,11 @@ use gloo::{events::EventListener, utils::window};
 use js_sys::{JSON, Object, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::AbortController;
+use web_sys::{AbortController, AbortSignal};
 
 use super::{
     alarm::Alarm, channel::Channel, database::Database, error_name, fetch, lifecycle, locks, now,
+    random, run,
 };
 use crate::{
     coord::{
@@ -22,7 +23,7 @@ use crate::{
         Ticket,
     },
     model::{Map, PresenceTimings, Source},
-    source::{MAX_REPLY_BYTES, Request},
+    source::MAX_REPLY_BYTES,
 };
 use clients::Clients;
 pub use clients::Subscription;
@@ -79,10 +80,11 @@ impl Driver {
                 worker: alarm.has_worker(),
             };
             let Options { sources, timings, release, .. } = options;
-            let lifecycle = lifecycle::current();
+            let (lifecycle, (run, hands_on_run)) = (lifecycle::current(), run::join(&name));
             let setup = Setup {
                 id,
                 seed: random(),
+                run,
                 protocol: PROTOCOL,
                 release,
                 capabilities,
@@ -95,14 +97,14 @@ impl Driver {
                 id,
                 alarm,
                 channel: channel.into(),
-                database: Database::new(&name),
+                database: Database::new(&name, sink.clone()),
                 name,
                 locks: RefCell::default(),
                 requests: RefCell::default(),
                 clients: Clients::default(),
                 is_running: true.into(),
                 is_visible: lifecycle.is_visible().into(),
-                _listeners: lifecycle::watch(&sink),
+                _listeners: lifecycle::watch(&sink).into_iter().chain([hands_on_run]).collect(),
                 sink,
             }
         });
@@ -156,11 +158,19 @@ impl Driver {
             }
             Effect::Store(ticket, transaction) => {
                 let database = self.database.clone();
-                self.await_input(
-                    async move { Input::Stored(ticket, database.run(transaction).await) },
-                );
+                self.await_input(async move {
+                    Input::Stored(ticket, database.run(ticket, transaction).await)
+                });
             }
-            Effect::Fetch(ticket, request) => self.fetch(ticket, request),
+            Effect::Fetch(ticket, request) => self.abortable(ticket, async move |signal| {
+                Input::Fetched(
+                    ticket,
+                    fetch::send(&request, MAX_REPLY_BYTES, signal.as_ref()).await,
+                )
+            }),
+            Effect::Probe(ticket, url) => self.abortable(ticket, async move |signal| {
+                Input::Probed(ticket, fetch::probe(&url, signal.as_ref()).await)
+            }),
             Effect::Abort(ticket) => {
                 if let Some(controller) = self.requests.borrow_mut().remove(&ticket) {
                     controller.abort();
@@ -207,7 +217,11 @@ impl Driver {
         }
     }
 
-    fn fetch(&self, ticket: Ticket, request: Request) {
+    fn abortable(
+        &self,
+        ticket: Ticket,
+        request: impl AsyncFnOnce(Option<AbortSignal>) -> Input + 'static,
+    ) {
         let controller = AbortController::new().ok();
         let signal = controller.as_ref().map(AbortController::signal);
         if let Some(controller) = controller {
@@ -215,11 +229,11 @@ impl Driver {
         }
         let driver = self.sink.0.clone();
         self.await_input(async move {
-            let outcome = fetch::send(&request, MAX_REPLY_BYTES, signal.as_ref()).await;
+            let answer = request(signal).await;
             if let Some(driver) = driver.upgrade() {
                 driver.requests.borrow_mut().remove(&ticket);
             }
-            Input::Fetched(ticket, outcome)
+            answer
         });
     }
 
@@ -257,14 +271,4 @@ impl Drop for Driver {
     fn drop(&mut self) {
         self.send(Input::Lifecycle(crate::coord::Lifecycle::Closing));
     }
-}
-
-/// `randomUUID` is missing on plain HTTP; this is not.
-fn random() -> u64 {
-    let mut bytes = [0; 8];
-    window()
-        .crypto()
-        .and_then(|crypto| crypto.get_random_values_with_u8_array(&mut bytes))
-        .unwrap_throw();
-    u64::from_le_bytes(bytes)
 }

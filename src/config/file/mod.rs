@@ -65,6 +65,9 @@ objects! {
         /// Sent with every request, such as X-Scope-OrgID. Not for credentials.
         pub headers: Option<IndexMap<String, String>>,
         pub auth: Option<Auth>,
+        /// The server honours Idempotency-Key, so an action of unknown outcome may be repeated.
+        #[serde(default)]
+        pub idempotent: bool,
         /// How often Prometheus takes a sample: 15s by default.
         pub scrape_interval: Option<Duration>,
         /// How much of a range is fetched again at each refresh, for late samples: 5m by default.

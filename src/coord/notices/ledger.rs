@@ -18,6 +18,8 @@ pub struct Notice {
     /// The page of the app that shows it.
     pub link: String,
     pub is_critical: bool,
+    /// The ids of the sources whose data it tells of.
+    pub sources: Vec<String>,
 }
 
 /// All that is wrong under one topic, such as the alerts of one source.
@@ -50,6 +52,8 @@ struct Topic {
 pub enum Edit {
     Enable(bool),
     Observe(Observation),
+    /// Drops what is pending about the source with this id.
+    Forget(String),
     /// Takes what is pending, to show it.
     Take,
 }
@@ -64,6 +68,9 @@ impl Ledger {
                     *self = Self { is_enabled, ..Self::default() }
                 }
                 Edit::Observe(observation) if self.is_enabled => self.observe(observation, wall),
+                Edit::Forget(source) => {
+                    self.pending.retain(|(_, notice)| !notice.sources.contains(&source))
+                }
                 Edit::Take => {
                     let pending = self.pending.drain(..);
                     let news = pending.filter(|(at, _)| wall.saturating_sub(*at) < SHELF_LIFE);

@@ -42,6 +42,12 @@ impl Notices {
         self.ledger.is_enabled
     }
 
+    pub fn forget(&mut self, source: &String) {
+        if self.ledger.pending.iter().any(|(_, notice)| notice.sources.contains(source)) {
+            self.mirror.edit(Edit::Forget(source.clone()));
+        }
+    }
+
     /// `defers` is whether another tab seems better placed to show a notice.
     pub fn advance(&mut self, cx: &mut Context, defers: impl FnOnce() -> bool) {
         self.go_alone_if_blocked(cx);

@@ -1,6 +1,6 @@
 //! Sends the queue: one action at a time for each source, each noted in storage before it leaves.
 
-use super::{Edit, Item, Outbox, queue::Leg, trip::Trip};
+use super::{Edit, Item, Outbox, probe::Probes, queue::Leg, trip::Trip};
 use crate::{
     coord::{
         Effect, LockEvent, LockRequest, Ticket,
@@ -11,12 +11,13 @@ use crate::{
         store::Term,
     },
     model::{Millis, Source},
-    source::{Failure, Query, Response, Verdict},
+    source::{FORBIDDEN, Failure, Query, REDIRECTED, Response, UNAUTHORIZED, Verdict},
 };
 
 const TRY_AGAIN: Millis = 250;
 /// Only a leader takes the lock, so whoever keeps it from this one for so long has stalled.
 const STEAL_AFTER: Millis = 1_000;
+const HANDED_OVER: &str = "It had not left when another tab took over.";
 
 /// This tab's right to send.
 #[derive(Clone, Copy)]
@@ -28,11 +29,13 @@ pub(in crate::coord) struct Licence {
     pub has_locks: bool,
     /// Its predecessor did not resign, and will not release the lock either.
     pub is_usurper: bool,
+    pub is_online: bool,
 }
 
 pub(in crate::coord) struct Courier {
     /// The last term that this tab sent under.
     pub term: Option<Term>,
+    pub probes: Probes,
     lock: ShortLock,
     refused_since: Option<Millis>,
     has_asked: bool,
@@ -45,6 +48,7 @@ impl Default for Courier {
     fn default() -> Self {
         Self {
             term: None,
+            probes: Probes::default(),
             lock: ShortLock::new("outbox".into()),
             refused_since: None,
             has_asked: false,
@@ -55,22 +59,37 @@ impl Default for Courier {
 }
 
 impl Courier {
-    /// What was under way stays in the queue, for the next leader.
-    pub fn stop(&mut self, cx: &mut Context) {
-        for ticket in self.trips.drain(..).filter_map(|trip| trip.ticket()) {
-            cx.emit(Effect::Abort(ticket));
-        }
+    /// What was under way stays in the queue, for the next leader. A request that cannot be repeated
+    /// is left to run, since only its reply can tell what became of it.
+    fn stop(&mut self, cx: &mut Context, outbox: &mut Outbox) {
+        self.trips.retain(|trip| {
+            if !trip.leg.may_repeat {
+                if trip.has_left() {
+                    return true;
+                }
+                settle(cx, outbox, &trip.leg, Verdict::Again(HANDED_OVER.into(), None));
+            }
+            trip.ticket().into_iter().for_each(|ticket| cx.emit(Effect::Abort(ticket)));
+            false
+        });
+        self.probes.retain(cx, |_| false);
         self.lock.release(cx);
     }
 
-    pub fn resign(&mut self, cx: &mut Context) {
-        self.stop(cx);
+    pub fn resign(&mut self, cx: &mut Context, outbox: &mut Outbox) {
+        self.stop(cx, outbox);
         (self.has_asked, self.refused_since) = (false, None);
     }
 
-    pub fn lock_event(&mut self, cx: &mut Context, ticket: Ticket, event: &LockEvent) {
+    pub fn lock_event(
+        &mut self,
+        cx: &mut Context,
+        ticket: Ticket,
+        event: &LockEvent,
+        outbox: &mut Outbox,
+    ) {
         if self.lock.hear(cx, ticket, event) {
-            self.stop(cx);
+            self.stop(cx, outbox);
             self.refused_since.get_or_insert(cx.now());
             self.resume_at = cx.now() + TRY_AGAIN;
         }
@@ -83,35 +102,64 @@ impl Courier {
     pub fn advance(
         &mut self,
         cx: &mut Context,
-        licence: Licence,
+        licence: Option<Licence>,
         outbox: &mut Outbox,
-        sessions: &mut Sessions,
+        sessions: &Sessions,
         sources: &[Source],
     ) {
-        self.term = licence.term.filter(|_| licence.is_confirmed).or(self.term);
+        let may_send = licence.is_some_and(|licence| licence.is_confirmed);
         self.trips.retain_mut(|trip| {
-            let verdict = trip.advance(cx, licence.is_confirmed, sessions, sources);
-            verdict.map(|verdict| settle(cx, outbox, trip, verdict)).is_none()
+            let verdict = trip.advance(cx, may_send, sessions, sources);
+            while !cx.has_channel && cx.reached(trip.claimed_at + trip.leg.timeout) {
+                trip.claimed_at = cx.now();
+                outbox.mirror.edit(Edit::Renew(trip.leg.clone()));
+            }
+            verdict.map(|verdict| settle(cx, outbox, &trip.leg, verdict)).is_none()
         });
-        let due = self.due(cx, licence, outbox, sessions);
-        let is_settling = outbox.mirror.edits.iter().any(Edit::is_couriers);
+        let Some(licence) = licence else { return self.resign(cx, outbox) };
+        self.term = licence.term.filter(|_| licence.is_confirmed).or(self.term);
+        let heads = outbox.heads(sessions);
+        self.probes.retain(cx, |source| heads.iter().any(|item| item.draft.source.0 == source));
+        let due = self.due(cx, licence, heads, outbox, sessions);
+        let is_settling = outbox.mirror.edits.iter().any(Edit::is_fenced);
         if due.is_empty() && self.trips.is_empty() && !is_settling {
             self.refused_since = None;
             return self.lock.release(cx);
         }
-        if !licence.is_confirmed || !cx.reached(self.resume_at) || !self.holds_lock(cx, licence) {
-            return;
+        if may_send && cx.reached(self.resume_at) && self.holds_lock(cx, licence) {
+            due.into_iter().for_each(|item| self.begin(cx, licence, item, outbox, sources));
         }
-        for item in due {
-            let source = Query::source_at(&item.draft.source, sources);
-            let leg = Leg {
-                key: item.key.clone(),
-                carrier: cx.me,
-                attempt: item.attempts.saturating_add(1),
-                timeout: source.map_or(0, |source| source.timeout),
-            };
-            outbox.mirror.edit(Edit::Begin(leg.clone()));
-            self.trips.push(Trip::new(leg, item));
+    }
+
+    /// The probe comes before the claim, so that a tab which dies in it leaves no doubt behind.
+    fn begin(
+        &mut self,
+        cx: &mut Context,
+        licence: Licence,
+        item: Item,
+        outbox: &mut Outbox,
+        sources: &[Source],
+    ) {
+        let source = Query::source_at(&item.draft.source, sources);
+        let leg = Leg {
+            key: item.key.clone(),
+            carrier: cx.me,
+            attempt: item.attempts.saturating_add(1),
+            timeout: source.map_or(Source::DEFAULT_TIMEOUT, |source| source.timeout),
+            may_repeat: source.is_some_and(|source| item.draft.errand.may_repeat(source)),
+        };
+        let will_not_leave = item.may_have_acted() || item.is_past_its_age(cx.clock.wall());
+        let needs_no_probe =
+            leg.may_repeat || will_not_leave || (item.skips_probe && licence.is_online);
+        let is_up = match source.filter(|_| !needs_no_probe) {
+            Some(source) => self.probes.check(cx, source),
+            None => Some(Ok(())),
+        };
+        let Some(is_up) = is_up else { return };
+        outbox.mirror.edit(Edit::Begin(leg.clone()));
+        match is_up {
+            Ok(()) => self.trips.push(Trip::new(leg, item, cx.now())),
+            Err(failure) => settle(cx, outbox, &leg, Verdict::Again(failure.to_string(), None)),
         }
     }
 
@@ -119,10 +167,10 @@ impl Courier {
         &self,
         cx: &mut Context,
         licence: Licence,
+        mut heads: Vec<&Item>,
         outbox: &Outbox,
         sessions: &Sessions,
     ) -> Vec<Item> {
-        let mut heads = outbox.heads(sessions);
         heads.retain(|item| {
             let is_busy = self.trips.iter().any(|trip| trip.item.draft.source == item.draft.source)
                 || (outbox.mirror.edits.iter())
@@ -153,13 +201,13 @@ impl Courier {
             if !answered.iter().any(|edit| matches!(edit, Edit::Begin(leg) if *leg == trip.leg)) {
                 return true;
             }
-            trip.start();
-            let item = outbox.queue.item(&trip.leg.key);
-            let is_granted = item.is_some_and(|item| trip.leg.is_under_way(item));
-            if !is_granted && item.is_some_and(|item| !item.needs_user()) {
+            let Some(item) = outbox.queue.item(&trip.leg.key) else { return false };
+            if !trip.leg.is_under_way(item) && !item.needs_user() {
                 self.resume_at = cx.now() + TRY_AGAIN;
             }
-            is_granted
+            trip.item.clone_from(item);
+            trip.start();
+            trip.leg.is_under_way(item)
         });
     }
 
@@ -177,13 +225,27 @@ impl Courier {
         sources: &[Source],
     ) -> Option<Vec<String>> {
         let place = self.trips.iter().position(|trip| trip.ticket() == Some(ticket))?;
+        let status = outcome.as_ref().ok().map(|response| response.status);
+        if status.is_some() {
+            self.probes.action_answered(cx, &self.trips[place].item.draft.source.0);
+        }
         let verdict = self.trips[place].fetched(cx, outcome, sessions, sources)?;
-        let (trip, is_done) = (self.trips.remove(place), verdict == Verdict::Done);
-        settle(cx, outbox, &trip, verdict);
-        is_done.then_some(trip.item.draft.invalidates)
+        let Trip { leg, item: Item { draft, .. }, .. } = self.trips.remove(place);
+        let mut stale = match verdict {
+            Verdict::Done | Verdict::Unconfirmed(_) => draft.invalidates,
+            // A person is about to look at the data, to tell whether it had its effect.
+            Verdict::Unknown(..) if !leg.may_repeat => draft.invalidates,
+            _ => Vec::new(),
+        };
+        // The user may only lack the right to write. If the session has ended, the polls will show it.
+        if matches!(status, Some(UNAUTHORIZED | FORBIDDEN | REDIRECTED)) {
+            stale.push(draft.source.0);
+        }
+        settle(cx, outbox, &leg, verdict);
+        Some(stale)
     }
 }
 
-fn settle(cx: &mut Context, outbox: &mut Outbox, trip: &Trip, verdict: Verdict) {
-    outbox.mirror.edit(Edit::Settle(trip.leg.clone(), verdict, cx.rng.u8(80..=120)));
+fn settle(cx: &mut Context, outbox: &mut Outbox, leg: &Leg, verdict: Verdict) {
+    outbox.mirror.edit(Edit::Settle(leg.clone(), verdict, cx.rng.u8(80..=120)));
 }

@@ -5,7 +5,7 @@
 //! however many tabs are open.
 
 use serde::Serialize;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::Queue;
 use crate::model::decode;
@@ -13,13 +13,21 @@ use crate::model::decode;
 /// Turns the queue of one format into that of the next.
 type Migration = fn(&mut Json);
 
-/// The first leads from format 1 to 2. A new format adds one here, and a sample to `formats/`.
-const MIGRATIONS: &[Migration] = &[drop_receipts];
+const FIRST_FORMAT: usize = 2;
+/// Each leads to the next format. A new format adds one here, and a sample to `formats/`.
+const MIGRATIONS: &[Migration] = &[note_doubts];
 
-/// Those of format 1 name no source, so a sign-out could not clear them.
-fn drop_receipts(queue: &mut Json) {
-    if let Some(Json::Array(receipts)) = queue.get_mut("sent") {
-        receipts.clear();
+/// Format 2 repeated an action after any failure, and only its last cause tells what that was.
+fn note_doubts(queue: &mut Json) {
+    let Some(queue) = queue.as_object_mut() else { return };
+    queue.insert("version".into(), json!({ "created_at": 0, "revision": 0 }));
+    let items = queue.get_mut("items").and_then(Json::as_array_mut).into_iter().flatten();
+    for item in items.filter(|item| item.is_object()) {
+        let cause = item["cause"].as_str().unwrap_or_default();
+        let harmless = ["offline", "sign in", "HTTP 408", "HTTP 429", "HTTP 503"];
+        let is_in_doubt = matches!(item["state"].as_str(), Some("backing-off" | "limited"))
+            && !harmless.iter().any(|words| cause.contains(words));
+        item["is_in_doubt"] = is_in_doubt.into();
     }
 }
 
@@ -42,15 +50,20 @@ fn read_with(text: &str, migrations: &[Migration]) -> Option<Queue> {
     let mut json: Json = serde_json::from_str(text).unwrap_or_default();
     let format = json["format"].as_u64().and_then(|format| usize::try_from(format).ok());
     let mut queue = None;
-    if let Some(done) = format.and_then(|format| format.checked_sub(1)) {
+    if let Some(done) = format.and_then(|format| format.checked_sub(FIRST_FORMAT)) {
         migrations.get(done..)?.iter().for_each(|migrate| migrate(&mut json["queue"]));
         queue = decode(&json["queue"]).0.ok();
     }
-    queue.or_else(|| Some(Queue { unreadable: Some(text.into()), ..Queue::default() }))
+    queue.or_else(|| {
+        let mut empty = Queue::default();
+        empty.unreadable = Some(text.into());
+        Some(empty)
+    })
 }
 
 fn write_with(queue: &Queue, migrations: &[Migration]) -> String {
-    serde_json::to_string(&Stored { format: migrations.len() + 1, queue }).unwrap_or_default()
+    serde_json::to_string(&Stored { format: FIRST_FORMAT + migrations.len(), queue })
+        .unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -59,15 +72,31 @@ mod tests {
 
     /// As each format was written. Never edit one.
     const SAMPLES: [&str; MIGRATIONS.len() + 1] =
-        [include_str!("formats/1.json"), include_str!("formats/2.json")];
+        [include_str!("formats/2.json"), include_str!("formats/3.json")];
 
     #[test]
     fn the_sample_of_every_format_is_read_whole() {
         for sample in SAMPLES {
             let queue = read(Some(sample)).unwrap();
             assert_eq!(queue.unreadable, None);
-            assert_eq!(queue.items.len(), sample.matches("\"draft\"").count());
+            assert_eq!(
+                queue.items.len() + queue.discarded.len(),
+                sample.matches("\"draft\"").count()
+            );
         }
+    }
+
+    #[test]
+    fn an_action_that_format_2_was_about_to_repeat_is_in_doubt() {
+        let is_in_doubt = |cause: &str| {
+            let sample =
+                SAMPLES[0].replace("Cannot reach the server: this browser is offline.", cause);
+            read(Some(&sample)).unwrap().items[2].is_in_doubt
+        };
+        assert!(
+            is_in_doubt("No reply within 15s.") && is_in_doubt("The server failed (HTTP 502).")
+        );
+        assert!(!is_in_doubt("The server failed (HTTP 503)."));
     }
 
     #[test]
@@ -98,8 +127,8 @@ mod tests {
             "",
             "[1, 2",
             r#"{"format": 0}"#,
-            r#"{"format": 1, "queue": {"items": 7}}"#,
-            r#"{"format": 1, "queue": 7}"#,
+            r#"{"format": 2, "queue": {"items": 7}}"#,
+            r#"{"format": 2, "queue": 7}"#,
         ] {
             let kept = read(Some(&write(&read(Some(rubbish)).unwrap()))).unwrap();
             assert_eq!(kept.unreadable.as_deref(), Some(rubbish));

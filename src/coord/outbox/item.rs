@@ -18,6 +18,8 @@ pub struct Draft {
     pub errand: Errand,
     pub invalidates: Vec<String>,
     pub max_age: Millis,
+    /// How long the server may take, where the config says.
+    pub timeout: Option<Millis>,
 }
 
 keyword! {
@@ -28,6 +30,8 @@ keyword! {
         /// The server asked for the pause, so nothing cuts it short.
         Limited = "limited",
         Failed = "failed",
+        /// It may or may not have had its effect, and only a person may send it again.
+        Unknown = "unknown",
         /// It waited past its age, and the user must say whether it is still wanted.
         Overdue = "overdue",
     }
@@ -53,6 +57,10 @@ pub struct Item {
     pub cause: Option<String>,
     /// It cleans up after another action. Nobody sees it, and nothing waits behind it.
     pub is_sequel: bool,
+    /// Some attempt may have had its effect.
+    pub is_in_doubt: bool,
+    /// The user wants the next attempt made even if the server seems to be down.
+    pub skips_probe: bool,
 }
 
 impl Item {
@@ -69,11 +77,23 @@ impl Item {
             carrier: None,
             cause: None,
             is_sequel: false,
+            is_in_doubt: false,
+            skips_probe: false,
         }
     }
 
     pub fn needs_user(&self) -> bool {
-        matches!(self.state, State::Failed | State::Overdue)
+        matches!(self.state, State::Failed | State::Unknown | State::Overdue)
+    }
+
+    /// Whether an attempt that begins now would be a repeat. One that is still marked as sending
+    /// has lost its sender.
+    pub(super) fn may_have_acted(&self) -> bool {
+        self.is_in_doubt || self.state == State::Sending
+    }
+
+    pub(super) fn is_past_its_age(&self, wall: Millis) -> bool {
+        wall.abs_diff(self.asked_at) > self.draft.max_age.unsigned_abs()
     }
 
     /// How long until the next attempt. A leader does not wait for an attempt that another tab

@@ -5,6 +5,8 @@
 mod courier;
 pub(super) mod format;
 mod item;
+mod probe;
+mod progress;
 mod queue;
 mod trip;
 
@@ -12,10 +14,13 @@ use std::rc::Rc;
 
 pub(super) use courier::{Courier, Licence};
 pub use item::{Draft, Item, State};
-pub use queue::{Edit, Queue, Receipt};
+use progress::Followed;
+pub use progress::{ActionNews, Progress};
+pub use queue::{Edit, Queue, Receipt, Seen};
 
 use super::{
     Effect, News, Ticket,
+    clock::FAR_OFF,
     context::Context,
     mirror::{Document, Mirror},
     sessions::{Owner, Sessions},
@@ -33,11 +38,16 @@ const NO_ANSWER: &str = "This browser's storage did not answer in time.";
 const READ_GAP: Millis = 50;
 const RESYNC: Millis = 10_000;
 
-/// An action of this tab's, until its user has been told how it ended.
+/// An action of this tab's that storage has yet to answer.
 struct Submission {
+    /// The caller's name for it.
+    id: u32,
     key: String,
-    /// Until it is accepted: the caller's name for it, and when to give up.
-    awaits: Option<(u32, Millis)>,
+    title: String,
+    /// When the user is told of the delay.
+    deadline: Millis,
+    /// Storage has begun to commit it, so it is too late to call it off.
+    is_committing: bool,
 }
 
 pub(super) struct Outbox {
@@ -49,6 +59,7 @@ pub(super) struct Outbox {
     pub is_newer: bool,
     pub mirror: Mirror<Edit>,
     submissions: Vec<Submission>,
+    followed: Followed,
 }
 
 impl Default for Outbox {
@@ -59,6 +70,7 @@ impl Default for Outbox {
             is_newer: false,
             mirror: Mirror::new(Document::Outbox),
             submissions: Vec::new(),
+            followed: Followed::default(),
         }
     }
 }
@@ -72,15 +84,27 @@ impl Outbox {
             return cx.emit(Effect::Answer(id, Err(cause)));
         }
         let (key, wall) = (new_key(cx), cx.clock.wall());
+        let (title, deadline) = (draft.title.clone(), cx.now() + 2 * ACCEPT_WITHIN);
         let item = Item::new(key.clone(), draft, owner, wall);
         self.mirror.edit(Edit::Add(item.into(), wall + ACCEPT_WITHIN));
-        self.submissions.push(Submission { key, awaits: Some((id, cx.now() + 2 * ACCEPT_WITHIN)) });
+        self.submissions.push(Submission { id, key, title, deadline, is_committing: false });
+    }
+
+    pub fn retry(&mut self, seen: Seen, owner: Option<Owner>) {
+        self.followed.follow(&seen.key);
+        self.mirror.edit(Edit::Retry(seen, owner));
+    }
+
+    pub fn committing(&mut self, ticket: Ticket) {
+        for submission in &mut self.submissions {
+            submission.is_committing |= adds(self.mirror.carried_by(ticket), &submission.key);
+        }
     }
 
     /// After a stall or a sleep, storage gets the time to say what became of new actions.
     pub fn forgive(&mut self, cx: &Context) {
-        let awaited = self.submissions.iter_mut().flat_map(|submission| &mut submission.awaits);
-        awaited.for_each(|(_, deadline)| *deadline = cx.now() + 2 * ACCEPT_WITHIN);
+        let deadline = cx.now() + 2 * ACCEPT_WITHIN;
+        self.submissions.iter_mut().for_each(|submission| submission.deadline = deadline);
     }
 
     /// The next item of each source. Those that wait for a person let the others by.
@@ -107,17 +131,28 @@ impl Outbox {
     }
 
     /// `term` fences the courier's edits.
-    pub fn advance(&mut self, cx: &mut Context, term: Option<Term>) {
-        self.submissions.retain(|submission| match submission.awaits {
-            Some((id, deadline)) if cx.reached(deadline) => {
-                cx.emit(Effect::Answer(id, Err(NO_ANSWER.into())));
-                false
+    pub fn advance(&mut self, cx: &mut Context, term: Option<Term>, sessions: &Sessions) {
+        self.submissions.retain_mut(|Submission { id, key, title, deadline, is_committing }| {
+            if !cx.reached(*deadline) {
+                return true;
             }
-            _ => true,
+            *deadline = FAR_OFF;
+            cx.emit(match is_committing {
+                true => news(key, title, Progress::Saving),
+                false => Effect::Answer(*id, Err(NO_ANSWER.into())),
+            });
+            *is_committing
         });
+        self.followed.tell(cx, &self.queue, sessions);
         // A long queue takes a while to read, and every tab reads it.
         let gap = READ_GAP + 2 * self.queue.items.len() as Millis;
-        self.mirror.advance(cx, (gap, RESYNC), |edits| Transaction::Outbox(term, edits));
+        self.mirror.advance(cx, (gap, RESYNC), |mut edits| {
+            // Storage may have been cleared since it was read, and the edits may be about lost actions.
+            if !edits.is_empty() {
+                edits.insert(0, Edit::Restore(self.queue.clone()));
+            }
+            Transaction::Outbox(term, edits)
+        });
     }
 
     /// Returns the edits that storage has answered.
@@ -131,6 +166,13 @@ impl Outbox {
             return Vec::new();
         };
         let refusal = match answer {
+            Ok(Outcome::Outbox { queue: Some(queue), .. })
+                if edits.is_empty() && queue.has_replaced(&self.queue) =>
+            {
+                cx.log("storage has lost the outbox, and this tab puts it back");
+                self.mirror.edit(Edit::Restore(self.queue.clone()));
+                return edits;
+            }
             Ok(Outcome::Outbox { queue, .. }) => {
                 self.is_newer = queue.is_none();
                 let queue = queue.clone().unwrap_or_default();
@@ -147,50 +189,48 @@ impl Outbox {
             }
             Ok(_) => return edits,
             Err(fault) => {
-                // A verdict that is dropped would cost the server another request.
-                let verdicts = edits.iter().filter(|edit| matches!(edit, Edit::Settle(..)));
-                self.mirror.retry(cx, verdicts.cloned().collect());
-                format!("This browser's {fault}.")
+                let cause = format!("This browser's {fault}.");
+                let is_kept = |edit: &&Edit| matches!(edit, Edit::Settle(..) | Edit::Restore(_));
+                self.mirror.retry(cx, edits.iter().filter(is_kept).cloned().collect());
+                let is_decision = |edit: &Edit| {
+                    matches!(edit, Edit::Retry(..) | Edit::Discard(_) | Edit::UndoDiscard(_))
+                };
+                if edits.iter().any(is_decision) {
+                    cx.emit(Effect::Tell(News::Failed(
+                        "The outbox is unchanged".into(),
+                        cause.clone(),
+                    )));
+                }
+                cause
             }
         };
-        self.tell(cx, &edits, &refusal);
+        self.answer_submissions(cx, &edits, &refusal);
         edits
     }
 
-    fn tell(&mut self, cx: &mut Context, answered: &[Edit], refusal: &str) {
-        let queue = &self.queue;
-        self.submissions.retain_mut(|Submission { key, awaits }| {
-            let item = queue.item(key).filter(|item| !item.is_sequel);
-            let receipt = queue.sent.iter().find(|receipt| receipt.key == *key);
-            if let Some((id, _)) = *awaits {
-                if !answered
-                    .iter()
-                    .any(|edit| matches!(edit, Edit::Add(item, _) if item.key == *key))
-                {
-                    return true;
-                }
-                let is_stored = item.is_some() || receipt.is_some();
-                cx.emit(Effect::Answer(
-                    id,
-                    if is_stored { Ok(key.clone()) } else { Err(refusal.into()) },
-                ));
-                *awaits = None;
-                if let Some(item) = item {
-                    cx.emit(Effect::Tell(News::Accepted(item.draft.title.clone())));
-                }
+    fn answer_submissions(&mut self, cx: &mut Context, answered: &[Edit], refusal: &str) {
+        for Submission { id, key, deadline, .. } in
+            self.submissions.extract_if(.., |submission| adds(answered, &submission.key))
+        {
+            if self.queue.knows(&key) {
+                self.followed.follow(&key);
+                cx.emit(Effect::Answer(id, Ok(key)));
+                continue;
             }
-            let news = match (item, receipt) {
-                (Some(item), _) if item.state != State::Failed => return true,
-                (Some(item), _) => {
-                    News::Failed(item.draft.title.clone(), item.cause.clone().unwrap_or_default())
-                }
-                (None, Some(receipt)) => News::Delivered(receipt.title.clone()),
-                (None, None) => return false,
-            };
-            cx.emit(Effect::Tell(news));
-            false
-        });
+            if deadline == FAR_OFF {
+                cx.emit(news(&key, "", Progress::Gone));
+            }
+            cx.emit(Effect::Answer(id, Err(refusal.into())));
+        }
     }
+}
+
+fn adds(edits: &[Edit], key: &str) -> bool {
+    edits.iter().any(|edit| matches!(edit, Edit::Add(item, _) if item.key == key))
+}
+
+fn news(key: &str, title: &str, progress: Progress) -> Effect {
+    Effect::Tell(News::Action(ActionNews { key: key.into(), title: title.into(), progress }))
 }
 
 /// A version 4 UUID, which is what servers expect. The tab's id widens the generator's one seed.

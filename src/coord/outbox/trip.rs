@@ -14,6 +14,8 @@ use crate::{
 pub(super) struct Trip {
     pub leg: Leg,
     pub item: Item,
+    /// When its claim was made or last prolonged.
+    pub claimed_at: Millis,
     stage: Stage,
     /// Unset until the errand itself has begun.
     attempt: Option<Attempt>,
@@ -29,14 +31,14 @@ enum Stage {
 struct Flight {
     ticket: Ticket,
     pass: Pass,
-    deadline: Millis,
+    started: Millis,
     /// Its method and address.
     matter: String,
 }
 
 impl Trip {
-    pub fn new(leg: Leg, item: Item) -> Self {
-        Self { leg, item, stage: Stage::Claiming, attempt: None }
+    pub fn new(leg: Leg, item: Item, now: Millis) -> Self {
+        Self { leg, item, claimed_at: now, stage: Stage::Claiming, attempt: None }
     }
 
     /// From the first request, also after a 401.
@@ -49,10 +51,15 @@ impl Trip {
         if let Stage::Flying(flight) = &self.stage { Some(flight.ticket) } else { None }
     }
 
+    /// Whether the action itself is on its way to the server.
+    pub fn has_left(&self) -> bool {
+        self.attempt.is_some() && self.ticket().is_some()
+    }
+
     /// Time that this tab slept through is not the server's.
     pub fn forgive(&mut self, overslept: Millis) {
         if let Stage::Flying(flight) = &mut self.stage {
-            flight.deadline += overslept;
+            flight.started += overslept;
         }
     }
 
@@ -81,10 +88,16 @@ impl Trip {
             });
         }
         let Item { draft, owner, .. } = &self.item;
+        let timeout = match self.attempt {
+            Some(_) => draft.timeout.unwrap_or_else(|| draft.errand.timeout(source)),
+            None => source.timeout,
+        };
         match (&self.stage, sessions.access(&draft.source)) {
-            (Stage::Flying(flight), _) if cx.reached(flight.deadline) => {
+            (Stage::Flying(flight), _) if cx.reached(flight.started.saturating_add(timeout)) => {
                 cx.emit(Effect::Abort(flight.ticket));
-                return Some(Verdict::Again(Failure::TimedOut(source.timeout).to_string(), None));
+                let cause = Failure::TimedOut(timeout).to_string();
+                let verdict = if self.has_left() { Verdict::Unknown } else { Verdict::Again };
+                return Some(verdict(cause, None));
             }
             (Stage::Ready(_), access)
                 if access == Access::Paused
@@ -93,11 +106,11 @@ impl Trip {
                 return Some(Verdict::Again(Failure::SignedOut.to_string(), None));
             }
             (Stage::Ready(request), Access::Open(pass)) if may_send => {
-                let (ticket, deadline) = (cx.ticket(), cx.now() + source.timeout);
+                let (ticket, started) = (cx.ticket(), cx.now());
                 let matter = format!("{} {}", request.method.word(), request.url);
                 cx.emit(Effect::Fetch(ticket, sessions.authorize(source, request.clone())));
-                cx.reached(deadline);
-                self.stage = Stage::Flying(Flight { ticket, pass, deadline, matter });
+                cx.reached(started.saturating_add(timeout));
+                self.stage = Stage::Flying(Flight { ticket, pass, started, matter });
             }
             _ => {}
         }
@@ -118,7 +131,7 @@ impl Trip {
             self.start();
             return None;
         }
-        let step = match (&mut self.attempt, Verdict::of(&outcome, cx.clock.wall())) {
+        let step = match (&mut self.attempt, Verdict::of_read(&outcome, cx.clock.wall())) {
             (Some(attempt), _) => attempt.next(source, outcome, cx.clock.wall()),
             (None, Verdict::Done) => Step::Send(self.begin_errand(source)),
             (None, verdict) => Step::End(verdict),
@@ -131,7 +144,8 @@ impl Trip {
     }
 
     fn begin_errand(&mut self, source: &Source) -> Request {
-        let (attempt, request) = self.item.draft.errand.begin(source, &self.item.key);
+        let Item { key, draft, is_in_doubt, .. } = &self.item;
+        let (attempt, request) = draft.errand.begin(source, key, *is_in_doubt);
         self.attempt = Some(attempt);
         request
     }

@@ -2,6 +2,7 @@
 
 use super::{
     book::{Change, Edit, Pass, Session, Standing},
+    logout::LogoutSender,
     refresh::Refresh,
 };
 use crate::{
@@ -24,6 +25,7 @@ pub(in crate::coord) struct Account {
     /// Until a reply to that query has settled this mark, the data may be another user's.
     pub unconfirmed: Option<Mark>,
     pub(super) refresh: Refresh,
+    pub(super) logout: LogoutSender,
     /// The requests whose 401 called for a refresh, each with its wall time.
     pub(super) refused: Vec<(String, Millis)>,
 }
@@ -39,8 +41,8 @@ impl Account {
                 .map(|(path, _)| Want::new(Query::json(source, path), IDENTITY_CADENCE)),
             unconfirmed: None,
             refresh: Refresh::new(source),
+            logout: LogoutSender::default(),
             refused: Vec::new(),
-
             auth,
         })
     }
@@ -51,6 +53,11 @@ impl Account {
             Standing::SignedIn if lacks_secret => Standing::SignedOut,
             standing => standing,
         }
+    }
+
+    /// Somebody signed in with a secret that was not to be remembered, and it is gone.
+    pub(super) fn has_lapsed(&self) -> bool {
+        self.standing() != self.session.standing && self.session.pass.version > 0
     }
 
     pub(super) fn edit(&self, seen: Pass, change: Change) -> Edit {

@@ -11,8 +11,7 @@ use crate::{
     source::Secret,
 };
 
-/// A refresh that gets no clear answer this many times in a row has failed.
-const MAX_STUMBLES: u32 = 3;
+const MAX_EARLIER_ERAS: usize = 16;
 
 /// Names the time from one sign-out or change of user to the next. Data of one era is never shown
 /// in another. It is random, and 0 at first.
@@ -29,7 +28,7 @@ pub struct Pass {
 keyword! {
     pub enum Standing {
         SignedIn = "signed-in",
-        /// The server refuses the credentials. The data stays, as the same user is likely to return.
+        /// The server refuses the credentials. The era goes on, as the same user is likely to return.
         Expired = "expired",
         SignedOut = "signed-out",
     }
@@ -46,7 +45,19 @@ pub struct Session {
     /// By the wall clock.
     pub renewed_at: Millis,
     pub refresher: Option<Refresher>,
+    /// How many refreshes in a row got no clear answer.
     pub stumbles: u32,
+    /// Those since the last sign-out. Where users have no names, they may all be this one's.
+    pub earlier_eras: Vec<Era>,
+    pub logout: Option<Logout>,
+}
+
+/// A sign-out that the server has yet to hear of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Logout {
+    /// The tab that sends it, for as long as that is open.
+    pub tab: TabId,
+    pub secret: Option<Secret>,
 }
 
 /// The tab that may use the refresh token.
@@ -85,15 +96,22 @@ pub struct Edit {
 #[derive(Clone, Debug)]
 pub enum Change {
     SignIn(Secret, Option<String>, Era),
-    /// Tries the browser's cookie again.
+    /// Tries the browser's cookie again, or a refresh token that was never refused.
     Resume,
     SignOut(Era),
+    /// The secret has ended with the last run of the browser.
+    Lapse(Era),
+    LogOut(Logout),
+    LoggedOut,
     Identify(String, Era),
     Claim(Refresher),
     Refreshed(Option<Secret>),
-    /// The refresh got no clear answer; with whether that counts against it.
+    /// The refresh got no clear answer; with whether that lengthens the pause before the next.
     Stumbled(bool),
-    Expire,
+    /// The credentials work after all, as when a login page has set another cookie.
+    Accepted,
+    /// With whether the secret itself was refused.
+    Expire(bool),
 }
 
 impl Session {
@@ -107,24 +125,30 @@ impl Session {
             renewed_at: 0,
             refresher: None,
             stumbles: 0,
+            earlier_eras: Vec::new(),
+            logout: None,
         }
     }
 
     pub fn apply(&mut self, edit: &Edit, wall: Millis) {
-        if edit.source != self.source || edit.seen.era != self.pass.era {
+        if edit.source != self.source {
             return;
         }
         let is_signed_in = self.standing == Standing::SignedIn;
         match edit.change.clone() {
+            Change::LogOut(logout) => self.logout = Some(logout),
+            Change::LoggedOut => self.logout = None,
+            _ if edit.seen.era != self.pass.era => {}
             Change::SignIn(secret, user, era) => {
                 self.renew(Some(secret), wall);
                 if user.is_none() || user != self.user {
-                    (self.pass.era, self.user) = (era, user);
+                    self.begin_era(era);
+                    self.user = user;
                 }
             }
             Change::SignOut(era) => {
-                self.renew(None, wall);
-                (self.pass.era, self.user, self.standing) = (era, None, Standing::SignedOut);
+                self.end(era, wall);
+                self.earlier_eras.clear();
             }
             Change::Identify(user, era) => {
                 if self.user.as_ref().is_some_and(|known| *known != user) {
@@ -133,11 +157,13 @@ impl Session {
                 self.user = Some(user);
             }
             _ if edit.seen != self.pass => {}
+            Change::Lapse(era) if self.secret.is_none() => self.end(era, wall),
             Change::Resume if !is_signed_in => {
                 // Not random, so that tabs which cannot share storage still agree on it.
                 self.pass.era =
                     self.pass.era.wrapping_add(u32::from(self.standing == Standing::SignedOut));
-                self.renew(None, wall);
+                let kept = self.secret.take();
+                self.renew(kept, wall);
             }
             // Also when expired: a tab that stalled may bring the only good tokens.
             Change::Refreshed(secret) => self.renew(secret, wall),
@@ -146,14 +172,28 @@ impl Session {
                     self.refresher = Some(Refresher { since: wall, ..claimant });
                 }
             }
-            Change::Stumbled(counts) if self.stumbles + u32::from(counts) < MAX_STUMBLES => {
-                (self.refresher, self.stumbles) = (None, self.stumbles + u32::from(counts));
+            Change::Stumbled(counts) => {
+                self.refresher = None;
+                self.stumbles = self.stumbles.saturating_add(counts.into());
             }
-            Change::Stumbled(_) | Change::Expire if is_signed_in => {
-                (self.standing, self.secret, self.refresher) = (Standing::Expired, None, None);
+            Change::Accepted => self.stumbles = 0,
+            Change::Expire(is_refused) if is_signed_in => {
+                (self.standing, self.refresher) = (Standing::Expired, None);
+                self.secret.take_if(|_| is_refused);
             }
             _ => {}
         }
+    }
+
+    fn begin_era(&mut self, era: Era) {
+        self.earlier_eras.truncate(MAX_EARLIER_ERAS - 1);
+        self.earlier_eras.insert(0, std::mem::replace(&mut self.pass.era, era));
+    }
+
+    fn end(&mut self, era: Era, wall: Millis) {
+        self.renew(None, wall);
+        self.begin_era(era);
+        (self.user, self.standing) = (None, Standing::SignedOut);
     }
 
     fn renew(&mut self, secret: Option<Secret>, wall: Millis) {

@@ -5,22 +5,24 @@
 
 mod account;
 pub(super) mod book;
+mod logout;
 mod refresh;
+pub(super) mod transient;
 
 pub(super) use account::Account;
 pub use book::{Era, Owner, Pass, Standing};
 
 use super::{
-    Effect, LockEvent, Message, News, Ticket,
+    LockEvent, Message, TabId, Ticket,
     context::Context,
     mirror::{Document, Mirror},
     store::{Fault, Outcome, Transaction},
 };
 use crate::{
     model::{Millis, Scheme, Source},
-    source::{Failure, Key, Request, Response, Secret, UNAUTHORIZED, Verdict},
+    source::{Failure, Key, Request, Response, Secret, UNAUTHORIZED},
 };
-use book::{Change, Edit, Session, session_of};
+use book::{Change, Edit, Logout, Session, session_of};
 
 /// How long a tab that starts or wakes waits for storage before it goes by what it has.
 const READ_WAIT: Millis = 800;
@@ -40,6 +42,8 @@ pub(super) enum Access {
 pub(super) struct Shift {
     pub account: usize,
     pub is_new_era: bool,
+    /// The server has refused the sign-in.
+    pub has_expired: bool,
     /// The era ended while this tab looked on, and not before it started or woke.
     pub is_parting: bool,
     /// Requests can start again, and who knows as whom.
@@ -51,14 +55,13 @@ pub(super) struct Sessions {
     pub mirror: Mirror<Edit>,
     /// Whether Web Locks work.
     pub has_locks: bool,
-    pub erasures: u32,
+    /// Counts the changes that matter to whose actions may be shown.
+    pub revision: u64,
     stored: Vec<Session>,
     /// Set until storage has answered since this tab started or woke.
     unread_until: Option<Millis>,
     has_ever_read: bool,
     shifts: Vec<Shift>,
-    /// The requests to end a session at its server, each with the source's id.
-    logouts: Vec<(Ticket, String)>,
 }
 
 impl Sessions {
@@ -67,12 +70,11 @@ impl Sessions {
             accounts: sources.iter().filter_map(Account::new).collect(),
             mirror: Mirror::new(Document::Sessions),
             has_locks: false,
-            erasures: 0,
+            revision: 0,
             stored: Vec::new(),
             unread_until: Some(READ_WAIT),
             has_ever_read: false,
             shifts: Vec::new(),
-            logouts: Vec::new(),
         }
     }
 
@@ -101,8 +103,21 @@ impl Sessions {
 
     /// Whether data from that era may be kept under `key`.
     pub fn admits(&self, key: &Key, era: Era) -> bool {
-        self.account_for(key)
-            .is_none_or(|account| self.is_read() && account.session.pass.era == era)
+        self.account_for(key).is_none_or(|account| {
+            self.is_read()
+                && (account.session.pass.era, account.standing()) == (era, Standing::SignedIn)
+        })
+    }
+
+    /// Whether the person at the screen may see an action of `owner` for the source with this id.
+    pub fn may_show(&self, id: &str, owner: Option<&Owner>) -> bool {
+        let (Some(index), Some(owner)) = (self.index_of(id), owner) else { return true };
+        let Account { session, .. } = &self.accounts[index];
+        let is_theirs = match &owner.user {
+            Some(_) => session.user == owner.user,
+            None => session.pass.era == owner.era || session.earlier_eras.contains(&owner.era),
+        };
+        is_theirs && self.is_read() && self.accounts[index].standing() != Standing::SignedOut
     }
 
     /// Who would own an action for `source` that is asked for now.
@@ -149,8 +164,11 @@ impl Sessions {
             self.refuse(cx, index, pass, matter, earlier);
             return false;
         }
+        if account.session.stumbles > 0 && pass == account.session.pass && response.is_success() {
+            self.change(cx, index, pass, Change::Accepted);
+        }
         let Some(user) = named.flatten() else { return true };
-        if account.session.user.as_ref() != Some(&user) {
+        if self.accounts[index].session.user.as_ref() != Some(&user) {
             let change = Change::Identify(user, new_era(cx));
             self.change(cx, index, pass, change);
         }
@@ -175,7 +193,8 @@ impl Sessions {
             (earlier..=wall).contains(&renewed_at) && wall - renewed_at <= account.source.timeout
         });
         if was_just_renewed || account.auth.refresh_url.is_none() {
-            return self.change(cx, index, pass, Change::Expire);
+            // Only the token endpoint can refuse a refresh token.
+            return self.change(cx, index, pass, Change::Expire(!was_just_renewed));
         }
         account.refused.push((matter.into(), wall));
         if !account.refresh.is_under_way() {
@@ -192,6 +211,12 @@ impl Sessions {
         user: Option<String>,
     ) {
         let Some(index) = self.index_of(id) else { return };
+        // Until the server has heard of the sign-out, the cookie is still the last user's.
+        if secret.is_none() && self.accounts[index].session.logout.is_some() {
+            let logout = Logout { tab: cx.me, secret: None };
+            self.accounts[index].logout.hurry();
+            return self.change(cx, index, Pass::default(), Change::LogOut(logout));
+        }
         // A source that names its users is believed over what was typed.
         let user = user.filter(|_| self.accounts[index].identity.is_none());
         let change =
@@ -201,16 +226,33 @@ impl Sessions {
 
     pub fn sign_out(&mut self, cx: &mut Context, id: &str) {
         let Some(index) = self.index_of(id) else { return };
-        let Account { source, session, .. } = &self.accounts[index];
-        if let Some(request) = Request::logout(source, session.secret.as_ref()) {
-            let ticket = cx.ticket();
-            self.logouts.push((ticket, id.into()));
-            cx.emit(Effect::Fetch(ticket, request));
-        }
+        let Account { auth, session, .. } = &self.accounts[index];
+        let logout =
+            auth.logout_url.as_ref().map(|_| Logout { tab: cx.me, secret: session.secret.clone() });
         let (source, ended, next) = (session.source.clone(), session.pass.era, new_era(cx));
         // Said outright, so that it holds in every tab whatever storage does.
         cx.broadcast(Message::SignedOut(source.clone(), ended, next));
         self.end_era(cx, &source, ended, next);
+        if let Some(logout) = logout {
+            self.change(cx, index, Pass::default(), Change::LogOut(logout));
+        }
+    }
+
+    /// `sends_for` is whether this tab is the one to send a sign-out that was made in another.
+    pub fn send_logouts(&mut self, cx: &mut Context, sends_for: impl Fn(TabId) -> bool) {
+        for index in 0..self.accounts.len() {
+            let Account { source, session, logout, .. } = &mut self.accounts[index];
+            let is_own = |pending: &Logout| pending.tab == cx.me || sends_for(pending.tab);
+            if session.logout.as_ref().is_some_and(is_own)
+                && let Some(change) = logout.advance(cx, source, session)
+            {
+                self.change(cx, index, Pass::default(), change);
+            }
+        }
+    }
+
+    pub fn hurry_logouts(&mut self) {
+        self.accounts.iter_mut().for_each(|account| account.logout.hurry());
     }
 
     pub fn end_era(&mut self, cx: &mut Context, source: &(String, String), ended: Era, next: Era) {
@@ -257,16 +299,11 @@ impl Sessions {
             let (change, seen) = (refresh.fetched(cx, auth.scheme, session, outcome), refresh.pass);
             self.change(cx, index, seen, change);
         }
-        let Some(place) = self.logouts.iter().position(|(own, _)| *own == ticket) else { return };
-        let (_, id) = self.logouts.remove(place);
-        // A redirect, or a session that had already ended, is as good as a success.
-        let has_ended =
-            outcome.as_ref().is_ok_and(|reply| reply.status < 400 || reply.status == UNAUTHORIZED);
-        if let Verdict::Again(cause, _) | Verdict::Refused(cause) =
-            Verdict::of(outcome, cx.clock.wall())
-            && !has_ended
-        {
-            cx.emit(Effect::Tell(News::Failed(format!("Sign out at the server of {id}"), cause)));
+        for index in 0..self.accounts.len() {
+            let Account { source, logout, .. } = &mut self.accounts[index];
+            if let Some(change) = logout.fetched(cx, (ticket, outcome), source) {
+                self.change(cx, index, Pass::default(), change);
+            }
         }
     }
 
@@ -303,6 +340,10 @@ impl Sessions {
             {
                 self.change(cx, index, seen, change);
             }
+            if self.is_read() && self.accounts[index].has_lapsed() {
+                let lapse = Change::Lapse(new_era(cx));
+                self.change(cx, index, self.accounts[index].session.pass, lapse);
+            }
             let Account { source, session, refresh, .. } = &mut self.accounts[index];
             if refresh.is_blocked(cx) {
                 refresh.claimed(cx, source, session, false);
@@ -323,7 +364,8 @@ impl Sessions {
         // A page that has just loaded may well have come from the login page.
         for index in 0..self.accounts.len() {
             let Account { auth, session, .. } = &self.accounts[index];
-            if (auth.scheme, session.standing) == (Scheme::Cookie, Standing::Expired) {
+            let can_try = auth.scheme == Scheme::Cookie || session.secret.is_some();
+            if can_try && session.standing == Standing::Expired {
                 self.change(cx, index, session.pass, Change::Resume);
             }
         }
@@ -347,7 +389,7 @@ impl Sessions {
             edits.for_each(|edit| session.apply(edit, cx.clock.wall()));
             let (stood, is_new_era) =
                 (account.standing(), account.session.pass.era != session.pass.era);
-
+            self.revision += u64::from(was_unread || account.session != session);
             account.session = session;
             let stands = account.standing();
             if stands != stood {
@@ -356,8 +398,15 @@ impl Sessions {
             if is_new_era || stands != stood || was_unread {
                 account.refused.clear();
                 let is_reopened = was_unread || (stands != stood && stands == Standing::SignedIn);
+                let has_expired = stands != stood && stands == Standing::Expired;
                 let is_parting = is_new_era && !was_unread;
-                self.shifts.push(Shift { account: index, is_new_era, is_parting, is_reopened });
+                self.shifts.push(Shift {
+                    account: index,
+                    is_new_era,
+                    has_expired,
+                    is_parting,
+                    is_reopened,
+                });
             }
         }
     }

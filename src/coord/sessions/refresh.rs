@@ -169,22 +169,23 @@ impl Refresh {
         outcome: &Result<Response, Failure>,
     ) -> Change {
         self.enter(cx, Stage::Saving, SLACK);
-        match (Verdict::of(outcome, cx.clock.wall()), outcome) {
-            (Verdict::Done, _) if scheme == Scheme::Cookie => Change::Refreshed(None),
-            (Verdict::Done, Ok(reply)) => match reply.tokens(session.secret.as_ref()) {
-                Some(secret) => Change::Refreshed(Some(secret)),
-                None => Change::Expire,
-            },
-            (Verdict::Again(_, asked), _) => {
-                self.enter(
-                    cx,
-                    Stage::Resting,
-                    asked.unwrap_or(0).max(REST << session.stumbles.min(5)),
-                );
-                Change::Stumbled(*outcome != Err(Failure::Offline))
+        let (verdict, reply) = (Verdict::of_read(outcome, cx.clock.wall()), outcome.as_ref().ok());
+        let asked = match (verdict, scheme) {
+            (Verdict::Done, Scheme::Cookie) => return Change::Refreshed(None),
+            // A cookie has no token to lose, so anything but a passing fault asks for a sign-in.
+            (Verdict::Refused(_), Scheme::Cookie) => return Change::Expire(true),
+            _ if reply.is_some_and(Response::refuses_grant) => return Change::Expire(true),
+            (Verdict::Again(_, asked), _) => asked,
+            (verdict, _) => {
+                let tokens = reply.and_then(|reply| reply.tokens(session.secret.as_ref()));
+                if let (Verdict::Done, Some(secret)) = (verdict, tokens) {
+                    return Change::Refreshed(Some(secret));
+                }
+                None
             }
-            _ => Change::Expire,
-        }
+        };
+        self.enter(cx, Stage::Resting, asked.unwrap_or(0).max(REST << session.stumbles.min(5)));
+        Change::Stumbled(*outcome != Err(Failure::Offline))
     }
 
     fn enter(&mut self, cx: &mut Context, stage: Stage, lasts: Millis) {

@@ -11,7 +11,10 @@ use crate::{
         id::EPOCH_LIMIT,
         notices::ledger::Ledger,
         outbox,
-        sessions::book::{self, Session, session_of},
+        sessions::{
+            book::{self, Session, Standing, session_of},
+            transient,
+        },
     },
     model::{Millis, decode_text},
     source::Key,
@@ -48,12 +51,13 @@ impl Transaction {
                 let text = found.last().and_then(Option::as_deref);
                 edit_outbox(text, edits, wall, writer.is_some(), fenced)
             }
-            Self::Sessions(edits) => edit_sessions(
-                parse(found.first()).unwrap_or_default(),
-                parse(found.get(1)),
-                &edits,
-                wall,
-            ),
+            Self::Sessions(edits) => {
+                let (sessions, secrets) = (parse(found.first()), parse(found.get(1)));
+                let sessions =
+                    transient::join(sessions.unwrap_or_default(), secrets.unwrap_or_default());
+                edit_sessions(sessions, parse(found.get(2)), &edits, wall)
+            }
+            Self::Purge(source) => (purge(&mut parse(found.first()), &source), Outcome::Purged),
             Self::Notices(edits) => {
                 let mut ledger: Ledger = parse(found.first()).unwrap_or_default();
                 let before = ledger.clone();
@@ -120,7 +124,10 @@ impl Batch {
         }
         // The leader may not have heard yet that the user has signed out.
         self.records.retain(|(key, era, _)| {
-            sessions.iter().all(|session| !key.is_of(&session.source) || session.pass.era == *era)
+            let is_current = |session: &Session| {
+                (session.pass.era, session.standing) == (*era, Standing::SignedIn)
+            };
+            sessions.iter().all(|session| !key.is_of(&session.source) || is_current(session))
         });
         let index = index.filter(|index| index.format == CACHE_FORMAT);
         let mut writes = Vec::from_iter(index.is_none().then_some(Write::ClearCache));
@@ -164,15 +171,14 @@ fn edit_outbox(
 ) -> (Vec<Write>, Outcome) {
     let (mut queue, mut writes) = (outbox::format::read(text), Vec::new());
     if let Some(queue) = queue.as_mut().filter(|_| !edits.is_empty()) {
-        for edit in edits.into_iter().filter(|edit| fenced.is_none() || !edit.is_couriers()) {
-            queue.apply(edit, wall, has_fence);
-        }
+        let allowed = edits.into_iter().filter(|edit| fenced.is_none() || !edit.is_fenced());
+        queue.apply_all(allowed, wall, has_fence);
         writes.push(Write::Put(Slot::Outbox, outbox::format::write(queue)));
     }
     (writes, Outcome::Outbox { queue: queue.map(Rc::new), fenced })
 }
 
-/// The end of an era takes its source's data out of the cache in the same transaction.
+/// A sign-in that ends takes its source's data out of the cache in the same transaction.
 fn edit_sessions(
     mut sessions: Vec<Session>,
     mut index: Option<Index>,
@@ -182,23 +188,31 @@ fn edit_sessions(
     let mut writes = Vec::new();
     for edit in edits {
         let mut session = session_of(&sessions, &edit.source);
-        let era = session.pass.era;
+        let before = (session.pass.era, session.standing);
         session.apply(edit, wall);
-        match &mut index {
-            _ if session.pass.era == era => {}
-            Some(index) => {
-                let gone = index.entries.iter().filter(|(key, _)| key.is_of(&edit.source));
-                writes.extend(gone.map(|(key, _)| Write::Delete(Slot::Cache(key.clone()))));
-                index.entries.retain(|(key, _)| !key.is_of(&edit.source));
-                writes.push(put(Slot::Index, index));
-            }
-            None => writes.push(Write::ClearCache),
+        if (session.pass.era, session.standing) != before {
+            writes.extend(purge(&mut index, &edit.source));
         }
         sessions.retain(|other| other.source != edit.source);
         sessions.push(session);
-        writes.push(put(Slot::Sessions, &sessions));
+    }
+    if !edits.is_empty() {
+        let (lasting, secrets) = transient::split(sessions.clone());
+        writes.push(put(Slot::Sessions, &lasting));
+        writes.push(match secrets.is_empty() {
+            true => Write::Delete(Slot::TransientSecrets),
+            false => put(Slot::TransientSecrets, &secrets),
+        });
     }
     (writes, Outcome::Sessions(sessions))
+}
+
+fn purge(index: &mut Option<Index>, source: &(String, String)) -> Vec<Write> {
+    let Some(index) = index else { return vec![Write::ClearCache] };
+    let gone = index.entries.extract_if(.., |(key, _)| key.is_of(source));
+    let mut writes: Vec<_> = gone.map(|(key, _)| Write::Delete(Slot::Cache(key))).collect();
+    writes.push(put(Slot::Index, index));
+    writes
 }
 
 /// What cannot be read counts as absent.

@@ -27,7 +27,7 @@ pub const LEASE: Millis = 2_500;
 /// A transaction that takes this long waits for a tab that has stalled.
 pub(super) const BLOCKED_AFTER: Millis = 3_000;
 /// The buster: raise it when a stored record changes shape, and the cache is dropped.
-pub(super) const CACHE_FORMAT: u32 = 2;
+pub(super) const CACHE_FORMAT: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Slot {
@@ -39,6 +39,8 @@ pub enum Slot {
     Cache(Key),
     Outbox,
     Sessions,
+    /// The secrets that end with this run of the browser. A driver must make them unreadable then.
+    TransientSecrets,
     Notices,
     RecordList,
     Record(String),
@@ -68,6 +70,7 @@ impl Slot {
             Self::Cache(key) => (Area::Cache, key.as_str()),
             Self::Outbox => (Area::Outbox, "queue"),
             Self::Sessions => (Area::Credentials, "sessions"),
+            Self::TransientSecrets => (Area::Credentials, "transient"),
             Self::Notices => (Area::Notices, "ledger"),
             Self::RecordList => (Area::RecordList, "list"),
             Self::Record(name) => (Area::Records, name),
@@ -89,6 +92,8 @@ pub enum Transaction {
     Write(Batch),
     /// Reads nothing, so that it can be committed at once by a page that is going away.
     Vacate(Term),
+    /// Takes the data of the source with this id and address out of the cache.
+    Purge((String, String)),
     /// Each of these edits a shared document, or with no edits only reads it. The term is that of
     /// the tab that sends the outbox, where tabs elect one.
     Outbox(Option<Term>, Vec<outbox::Edit>),
@@ -130,6 +135,7 @@ pub enum Outcome {
     /// Another tab holds the lease for this much longer.
     Occupied(Millis),
     Written,
+    Purged,
     /// The stored term is not the writer's. Carries its epoch, or 0 if there is none.
     Fenced(Epoch),
     /// The queue is unset if a newer build keeps it. `fenced` is as above, for the sender's edits.
@@ -163,7 +169,7 @@ impl Transaction {
     pub fn only_reads(&self) -> bool {
         match self {
             Self::Read(_) => true,
-            Self::Claim(_) | Self::Write(_) | Self::Vacate(_) => false,
+            Self::Claim(_) | Self::Write(_) | Self::Vacate(_) | Self::Purge(_) => false,
             Self::Outbox(_, edits) => edits.is_empty(),
             Self::Sessions(edits) => edits.is_empty(),
             Self::Notices(edits) => edits.is_empty(),
@@ -174,10 +180,21 @@ impl Transaction {
     /// Whether losing it in a power cut would lose an action, a refresh token or a record.
     pub fn must_reach_disk(&self) -> bool {
         match self {
+            Self::Outbox(_, edits) => edits.iter().any(outbox::Edit::must_reach_disk),
+            Self::Sessions(_) | Self::Records(_) => !self.only_reads(),
+            _ => false,
+        }
+    }
+
+    /// Whether it stores something of the user's that cannot be fetched again.
+    pub fn is_irreplaceable(&self) -> bool {
+        let remembers = |edit: &book::Edit| matches!(&edit.change, book::Change::SignIn(secret, ..) if !secret.is_transient);
+        match self {
             Self::Outbox(_, edits) => {
                 edits.iter().any(|edit| matches!(edit, outbox::Edit::Add(..)))
             }
-            Self::Sessions(_) | Self::Records(_) => !self.only_reads(),
+            Self::Sessions(edits) => edits.iter().any(remembers),
+            Self::Records(command) => matches!(command, Some(RecordCommand::Put { .. })),
             _ => false,
         }
     }
@@ -199,12 +216,15 @@ impl Transaction {
             Self::Claim(_) => vec![Slot::Term, Slot::Vacated],
             Self::Write(_) => vec![Slot::Term, Slot::Index, Slot::Sessions],
             Self::Vacate(_) => Vec::new(),
-            Self::Outbox(Some(_), edits) if edits.iter().any(outbox::Edit::is_couriers) => {
+            Self::Purge(_) => vec![Slot::Index],
+            Self::Outbox(Some(_), edits) if edits.iter().any(outbox::Edit::is_fenced) => {
                 vec![Slot::Term, Slot::Outbox]
             }
             Self::Outbox(..) => vec![Slot::Outbox],
-            Self::Sessions(edits) if edits.is_empty() => vec![Slot::Sessions],
-            Self::Sessions(_) => vec![Slot::Sessions, Slot::Index],
+            Self::Sessions(edits) if edits.is_empty() => {
+                vec![Slot::Sessions, Slot::TransientSecrets]
+            }
+            Self::Sessions(_) => vec![Slot::Sessions, Slot::TransientSecrets, Slot::Index],
             Self::Notices(_) => vec![Slot::Notices],
             Self::Records(Some(RecordCommand::Load(name))) => {
                 vec![Slot::RecordList, Slot::Record(name.clone())]

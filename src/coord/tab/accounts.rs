@@ -13,16 +13,19 @@ use crate::{
 
 impl Tab {
     pub(super) fn follow_sessions(&mut self) {
-        for Shift { account, is_new_era, is_parting, is_reopened } in
+        for Shift { account, is_new_era, has_expired, is_parting, is_reopened } in
             self.sessions.advance(&mut self.cx)
         {
-            if is_new_era {
+            if is_new_era || has_expired {
                 self.forget_data(account);
-                self.cx.emit(Effect::Tell(News::UserChanged));
             }
             let account = &mut self.sessions.accounts[account];
+            if is_new_era {
+                self.cx.emit(Effect::Tell(News::UserChanged(account.source.id.clone())));
+            }
             if is_parting {
-                self.outbox.mirror.edit(Edit::ForgetSent(account.source.id.clone()));
+                self.outbox.mirror.edit(Edit::ForgetHistory(account.source.id.clone()));
+                self.notices.forget(&account.source.id);
             }
             if let Some(want) = account.identity.as_ref().filter(|_| is_reopened) {
                 let mark = *account.unconfirmed.insert(self.cx.rng.u32(..));
@@ -41,6 +44,11 @@ impl Tab {
                 .unconfirmed
                 .take_if(|mark| record.is_none_or(|record| !record.marks.contains(mark)));
         }
+        let (roster, sends_for_all) =
+            (&self.roster, self.leading.is_some() || !self.cx.has_channel);
+        self.sessions.send_logouts(&mut self.cx, |tab| {
+            sends_for_all && !roster.get(tab).is_some_and(|peer| peer.is_ready())
+        });
     }
 
     /// A tab that was asleep cannot know who has signed out meanwhile.
@@ -55,8 +63,7 @@ impl Tab {
         self.queries.entries.retain(|key, _| !key.is_of(source));
         self.queries.poller.abort(&mut self.cx, |key| key.is_of(source));
         account.unconfirmed = None;
-        self.sessions.erasures += 1;
-        self.cx.emit(Effect::Erase);
+        self.erase();
     }
 
     /// Whether `record` belongs to the user whom this tab knows. If not, one of the two is behind.
@@ -65,10 +72,10 @@ impl Tab {
         if !is_admitted {
             self.sessions.mirror.doubt();
         }
-        is_admitted
+        is_admitted && self.postdates_purge(key, record)
     }
 
-    /// Hands the outcome of a poll to the tab's data, unless the sign-in makes it void.
+    /// Hands the outcome of a poll to the tab's data, unless the sign-in or the poller finds it void.
     pub(super) fn poll_answered(&mut self, ticket: Ticket, outcome: Result<Response, Failure>) {
         let Some((key, pass)) = self.queries.poller.flight_of(ticket) else { return };
         if let Some(account) = self.sessions.account_for(&key) {
@@ -85,6 +92,13 @@ impl Tab {
                 return self.queries.poller.repeat(&key);
             }
         }
+        if let Ok(response) = &outcome {
+            self.courier.probes.poll_answered(&key.origin().0);
+            if !self.queries.poller.review(&self.cx, &key, response) {
+                return self.queries.poller.repeat(&key);
+            }
+        }
+        self.purge_if_denied(&key, &outcome);
         self.finish(&key, outcome);
     }
 }

@@ -3,8 +3,8 @@
 use super::Tab;
 use crate::{
     coord::{
-        Accession, Effect, Message, Mode, OutboxCommand, Ticket,
-        outbox::{Edit, Licence},
+        Accession, Effect, Item, Message, Mode, News, OutboxCommand, Ticket,
+        outbox::{Edit, Licence, Seen},
         sessions::Access,
         store::{Fault, Outcome, Term},
     },
@@ -14,7 +14,13 @@ use crate::{
 
 impl Tab {
     pub(super) fn command_outbox(&mut self, command: OutboxCommand) {
+        let seen = |item: &Item| Seen { key: item.key.clone(), attempts: item.attempts };
         let edit = match command {
+            // Its buttons may send what the deployed config no longer does.
+            OutboxCommand::Submit(id, _) if self.releases.is_outdated() => {
+                let cause = "Another version has been deployed. Reload this tab first.";
+                return self.cx.emit(Effect::Answer(id, Err(cause.into())));
+            }
             OutboxCommand::Submit(id, draft) => {
                 return match self.sessions.owner(&draft.source) {
                     Ok(owner) => self.outbox.submit(&mut self.cx, id, *draft, owner),
@@ -22,14 +28,19 @@ impl Tab {
                 };
             }
             OutboxCommand::Retry(key) => {
-                let item = self.outbox.queue.item(&key);
-                let Some(Ok(owner)) = item.map(|item| self.sessions.owner(&item.draft.source))
-                else {
-                    return;
+                let Some(item) = self.outbox.queue.item(&key) else { return };
+                return match self.sessions.owner(&item.draft.source) {
+                    Ok(owner) => self.outbox.retry(seen(item), owner),
+                    Err(cause) => {
+                        self.cx.emit(Effect::Tell(News::Failed(item.draft.title.clone(), cause)))
+                    }
                 };
-                Edit::Retry(key, owner)
             }
-            OutboxCommand::Discard(key) => Edit::Discard(key),
+            OutboxCommand::Discard(key) => match self.outbox.queue.item(&key) {
+                Some(item) => Edit::Discard(seen(item)),
+                None => return,
+            },
+            OutboxCommand::UndoDiscard(key) => Edit::UndoDiscard(key),
             OutboxCommand::DiscardUnreadable => Edit::DiscardUnreadable,
         };
         self.outbox.mirror.edit(edit);
@@ -42,9 +53,10 @@ impl Tab {
     }
 
     fn licence(&self) -> Option<Licence> {
-        let has_locks = self.election.mode == Mode::Locks;
+        let (has_locks, is_online) = (self.election.mode == Mode::Locks, self.online);
         let Some(office) = &self.election.office else {
-            let alone = Licence { term: None, is_confirmed: true, has_locks, is_usurper: false };
+            let alone =
+                Licence { term: None, is_confirmed: true, has_locks, is_usurper: false, is_online };
             return (!self.cx.has_channel).then_some(alone);
         };
         Some(Licence {
@@ -52,17 +64,15 @@ impl Tab {
             is_confirmed: self.election.writer(self.cx.me).is_some(),
             has_locks,
             is_usurper: office.accession != Accession::Vacancy,
+            is_online,
         })
     }
 
     pub(super) fn work_outbox(&mut self) {
         let licence = self.licence();
         let Self { cx, courier, outbox, sessions, queries, .. } = self;
-        match licence {
-            Some(licence) => courier.advance(cx, licence, outbox, sessions, &queries.sources),
-            None => courier.resign(cx),
-        }
-        outbox.advance(cx, courier.term);
+        courier.advance(cx, licence, outbox, sessions, &queries.sources);
+        outbox.advance(cx, courier.term, sessions);
     }
 
     pub(super) fn outbox_stored(&mut self, ticket: Ticket, answer: &Result<Outcome, Fault>) {

@@ -211,6 +211,9 @@ impl Tab {
     }
 
     pub(super) fn hear_demand(&mut self, from: TabId, demand: Demand) {
+        for (source, at) in &demand.purges {
+            self.hear_purge(source, *at);
+        }
         let Some(leading) = &mut self.leading else { return };
         let order = (demand.beat.generation, demand.beat.seq);
         if leading.followers.get(&from).is_some_and(|follower| follower.order >= order) {

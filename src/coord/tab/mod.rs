@@ -2,15 +2,15 @@
 
 mod accounts;
 mod actions;
+mod denial;
 mod follow;
 mod lead;
 mod queries;
 mod view;
+mod work_view;
 
-pub use view::{
-    Hindrance, Leadership, OutboxState, Presence, QueryState, QuerySummary, SignIn, Snapshot,
-    TabSummary,
-};
+pub use view::{Leadership, Presence, QueryState, QuerySummary, Snapshot, TabSummary};
+pub use work_view::{Denial, Hindrance, Listed, OutboxState, SignIn};
 
 use super::{
     Departure, Effect, Envelope, Input, Lifecycle, Message, Mode, Now, Setup, Ticket, Want,
@@ -121,6 +121,7 @@ impl Tab {
                 if !std::mem::replace(&mut self.online, online) && online {
                     self.revalidate();
                     self.hurry_outbox();
+                    self.sessions.hurry_logouts();
                 }
             }
             Input::Want(wants) => self.want(wants),
@@ -148,9 +149,16 @@ impl Tab {
             Input::UnreadableMessage => self.cx.journal.counters.bad_messages += 1,
             Input::UnsentMessage => self.cx.journal.counters.unsent_messages += 1,
             Input::Lock(ticket, event) => self.election.lock_event(&mut self.cx, ticket, event),
+            Input::Committing(ticket) => self.outbox.committing(ticket),
             Input::Stored(ticket, answer) => self.stored(ticket, answer),
+            Input::StorageClosed => {
+                self.outbox.mirror.doubt();
+                self.sessions.mirror.doubt();
+                self.records.mirror.doubt();
+            }
+            Input::Probed(ticket, outcome) => self.courier.probes.probed(&self.cx, ticket, outcome),
             Input::ShortLock(ticket, event) => {
-                self.courier.lock_event(&mut self.cx, ticket, &event);
+                self.courier.lock_event(&mut self.cx, ticket, &event, &mut self.outbox);
                 self.sessions.lock_event(&mut self.cx, ticket, &event);
             }
             Input::Fetched(ticket, outcome) if self.courier.awaits(ticket) => {
@@ -217,7 +225,7 @@ impl Tab {
             self.election.leave(&mut self.cx, departure);
             self.match_role();
             self.queries.poller.set_jobs(&mut self.cx, Jobs::default());
-            self.courier.resign(&mut self.cx);
+            self.courier.resign(&mut self.cx, &mut self.outbox);
             self.sessions.interrupt(&mut self.cx);
             self.outbox.mirror.interrupt();
             self.notices.mirror.interrupt();

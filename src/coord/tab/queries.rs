@@ -7,15 +7,15 @@ use serde_json::json;
 use super::Tab;
 use crate::{
     coord::{
-        Message,
-        clock::{FAR_OFF, LONG_AGO},
+        Effect, Message, News,
+        clock::LONG_AGO,
         context::Context,
         demand::{Planned, Wants},
         entry::{self, Entries, Mark, Record},
         message::Share,
-        poller::Poller,
+        poller::{Poller, SourceState},
     },
-    model::{Cadence, Millis, Source, SourceKind},
+    model::{Millis, Source},
     source::{Failure, Key, Response},
 };
 
@@ -33,16 +33,9 @@ pub(super) struct Queries {
     pub to_revalidate: Vec<(Key, Millis)>,
     /// Kept for records that were only in the cache when they were invalidated.
     invalidations: VecDeque<(Millis, Mark, Vec<String>)>,
+    /// How often this tab has had to forget a user's data.
+    pub erasures: u32,
     sweep_at: Millis,
-}
-
-/// The moment after which data counts as stale: two intervals without a reply.
-pub(super) fn fresh_until(record: &Record, cadence: Cadence) -> Millis {
-    match &record.reply {
-        None => LONG_AGO,
-        Some(reply) if reply.is_final => FAR_OFF,
-        Some(reply) => reply.origin.at + 2 * cadence.refresh,
-    }
 }
 
 impl Queries {
@@ -54,6 +47,7 @@ impl Queries {
             poller: Poller::default(),
             to_revalidate: Vec::new(),
             invalidations: VecDeque::new(),
+            erasures: 0,
             sweep_at: SWEEP_EVERY,
         }
     }
@@ -70,6 +64,7 @@ impl Queries {
 
     /// Takes what the cache had for `key`, and returns whether it was the first data.
     pub fn restore(&mut self, key: &Key, cached: Option<Record>) -> bool {
+        let cached = cached.and_then(|cached| self.screen(key, cached));
         let Some(entry) = self.entries.get_mut(key) else { return false };
         entry.cache_wait = Some(LONG_AGO);
         let Some(mut cached) = cached else { return false };
@@ -79,6 +74,10 @@ impl Queries {
                 cached.mark(*mark);
             }
         }
+        if let Some(clock_offset) = cached.reply.as_ref().and_then(|reply| reply.clock_offset) {
+            let first_known = || SourceState { clock_offset, purged_at: 0 };
+            self.poller.sources.get_or_insert_with(key.origin(), first_known);
+        }
         let is_first = entry.record.reply.is_none();
         entry.record.absorb_cached(cached);
         is_first
@@ -87,7 +86,7 @@ impl Queries {
     pub fn wake_when_stale(&self, cx: &mut Context) {
         for (key, want) in self.wants.iter() {
             if let Some(record) = self.record(key) {
-                cx.reached(fresh_until(record, want.cadence) + 1);
+                cx.reached(record.fresh_until(want.cadence.refresh) + 1);
             }
         }
     }
@@ -117,6 +116,9 @@ impl Tab {
             }
         }
         invalidations.truncate(MAX_REMEMBERED_INVALIDATIONS - 1);
+        if invalidations.iter().all(|(_, known, _)| *known != mark) {
+            self.cx.emit(Effect::Tell(News::Invalidated(prefixes.clone())));
+        }
         invalidations.push_front((self.cx.now(), mark, prefixes));
     }
 
@@ -143,8 +145,11 @@ impl Tab {
                 break;
             }
             let presence = self.presence();
-            let body = json!({ "tabs": presence.open(), "visible": presence.visible() });
             for key in local {
+                let body = match self.queries.poller.jobs.get(&key) {
+                    Some(job) if job.want.query.is_moment() => json!(self.cx.clock.wall()),
+                    _ => json!({ "tabs": presence.open(), "visible": presence.visible() }),
+                };
                 self.finish(&key, Ok(Response::ok(body.to_string())));
             }
         }
@@ -154,8 +159,8 @@ impl Tab {
     pub(super) fn finish(&mut self, key: &Key, outcome: Result<Response, Failure>) {
         let Queries { entries, poller, sources, .. } = &mut self.queries;
         let Some(job) = poller.jobs.get(key) else { return };
-        let is_request =
-            job.want.query.source(sources).is_some_and(|source| source.kind != SourceKind::Tabs);
+        let query = &job.want.query;
+        let is_request = query.source(sources).is_some_and(|source| !query.is_local(source));
         let served = if is_request { job.pace.watchers } else { 0 };
         let entry = entry::touch(entries, key, self.cx.now());
         let stamp = self.leading.as_mut().map(|leading| leading.next_stamp());

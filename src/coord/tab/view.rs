@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::{Tab, queries::fresh_until};
+use super::Tab;
 use crate::{
     coord::{
-        Counters, Epoch, Item, Journal, Lifecycle, Liveness, Mode, Queue, RecordEntry, Role, Stamp,
-        Standing, TabId, sessions::Access,
+        Counters, Epoch, Journal, Lifecycle, Liveness, Mode, RecordEntry, Role, Stamp, TabId,
+        sessions::Access,
     },
-    model::{Auth, Cadence, Millis},
+    model::{Cadence, Millis},
     source::{Data, Failure, Key},
 };
 
@@ -71,9 +71,13 @@ impl Presence {
 pub struct QueryState {
     /// The last good data. It stays when a later request fails.
     pub data: Option<Rc<Data>>,
-    /// When it was fetched, by the wall clock.
+    /// When it left the server, by the wall clock.
     pub fetched_at: Option<Millis>,
-    /// How long its request took.
+    /// How long a cache on the way had held it.
+    pub cache_age: Millis,
+    /// How far the server's clock is ahead of the wall clock, where its reply shows that.
+    pub clock_offset: Option<Millis>,
+    /// How long the latest request took.
     pub took: Option<Millis>,
     /// Unset for data from the cache, or that this tab fetched for itself.
     pub stamp: Option<Stamp>,
@@ -81,12 +85,15 @@ pub struct QueryState {
     pub failure: Option<Failure>,
     /// The data was invalidated, or followed by a failure, or is two intervals old.
     pub stale: bool,
+    /// The last of these.
+    pub is_old: bool,
 }
 
 impl PartialEq for QueryState {
     fn eq(&self, other: &Self) -> bool {
         let data = |state: &Self| state.data.as_ref().map(Rc::as_ptr);
-        data(self) == data(other) && self.failure == other.failure && self.stale == other.stale
+        (data(self), &self.failure, self.stale, self.is_old)
+            == (data(other), &other.failure, other.stale, other.is_old)
     }
 }
 
@@ -117,50 +124,6 @@ pub struct Snapshot {
 struct OutboxCounts {
     pending: usize,
     failed: usize,
-}
-
-/// The actions of all tabs.
-#[derive(Clone, Debug, PartialEq)]
-pub struct OutboxState {
-    pub queue: Rc<Queue>,
-    /// A newer build keeps the outbox, so this tab cannot show it.
-    pub is_newer: bool,
-    /// One for each item of the queue.
-    hindrances: Vec<Option<Hindrance>>,
-}
-
-/// What keeps an action back, apart from its own state.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Hindrance {
-    SignIn,
-    /// It was asked for under another sign-in, and is not sent under this one.
-    OtherUser,
-}
-
-impl OutboxState {
-    pub fn items(&self) -> impl Iterator<Item = (&Item, Option<Hindrance>)> {
-        let items = self.queue.items.iter().zip(self.hindrances.iter().copied());
-        items.filter(|(item, _)| !item.is_sequel)
-    }
-
-    pub fn needs_decision((item, hindrance): &(&Item, Option<Hindrance>)) -> bool {
-        item.needs_user() || *hindrance == Some(Hindrance::OtherUser)
-    }
-
-    /// How many will be sent without more ado, and how many wait for a person to decide.
-    pub fn counts(&self) -> (usize, usize) {
-        let stuck = self.items().filter(Self::needs_decision).count();
-        (self.items().count() - stuck, stuck)
-    }
-}
-
-/// The sign-in of one source.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SignIn {
-    pub source: String,
-    pub auth: Auth,
-    pub standing: Standing,
-    pub user: Option<String>,
 }
 
 impl Tab {
@@ -208,18 +171,23 @@ impl Tab {
         let account = self.sessions.account_for(key);
         let is_paused = account
             .is_some_and(|account| self.sessions.access(&account.session.source) == Access::Paused);
-        let paused = is_paused.then_some(Failure::SignedOut);
+        let is_unrenewed = account.is_some_and(|account| account.session.stumbles > 0);
+        let paused = (is_paused.then_some(Failure::SignedOut))
+            .or(is_unrenewed.then_some(Failure::NotRenewed));
         let is_confirmed = account.is_none_or(|account| account.unconfirmed.is_none());
         let Some(record) = self.queries.record(key).filter(|_| is_confirmed) else {
             return QueryState { failure: paused, ..QueryState::default() };
         };
         let reply = record.reply.as_ref().filter(|reply| reply.data.is_whole());
         let failure = paused.or_else(|| record.setback().map(|setback| setback.failure.clone()));
-        let is_old = self.cx.now() > fresh_until(record, cadence);
+        let is_old = reply.is_some() && self.cx.now() > record.fresh_until(cadence.refresh);
         QueryState {
             data: reply.map(|reply| reply.data.clone()),
             fetched_at: reply.map(|reply| reply.fetched_at),
-            took: reply.map(|reply| reply.took),
+            cache_age: reply.map_or(0, |reply| reply.cache_age),
+            clock_offset: reply.and_then(|reply| reply.clock_offset),
+            took: record.attempt.as_ref().map(|attempt| attempt.took),
+            is_old,
             stamp: reply.and_then(|reply| reply.origin.stamp),
             stale: reply.is_some() && (is_old || failure.is_some() || !record.marks.is_empty()),
             failure,
@@ -237,46 +205,23 @@ impl Tab {
                 key: planned.key.clone(),
                 interval: planned.pace.interval,
                 watchers: planned.pace.watchers,
-                age: record
-                    .and_then(|record| Some(self.cx.now() - record.reply.as_ref()?.origin.at)),
+                age: record.and_then(|record| {
+                    Some(self.cx.clock.wall().saturating_sub(record.reply.as_ref()?.fetched_at))
+                }),
                 failure: record.and_then(|record| Some(record.setback()?.failure.clone())),
             }
         });
         summaries.collect()
     }
 
-    pub fn outbox(&self) -> OutboxState {
-        let hindrance = |Item { draft, owner, .. }: &Item| match self.sessions.access(&draft.source)
-        {
-            Access::Paused => Some(Hindrance::SignIn),
-            Access::Open(_) if !self.sessions.is_current(&draft.source, owner.as_ref()) => {
-                Some(Hindrance::OtherUser)
-            }
-            _ => None,
-        };
-        let queue = self.outbox.queue.clone();
-        OutboxState {
-            hindrances: queue.items.iter().map(hindrance).collect(),
-            is_newer: self.outbox.is_newer,
-            queue,
-        }
-    }
-
-    /// Empty until storage has been read, so that nobody is asked to sign in who already is.
-    pub fn sign_ins(&self) -> Vec<SignIn> {
-        let accounts = self.sessions.accounts.iter().filter(|_| self.sessions.is_read());
-        let sign_ins = accounts.map(|account| SignIn {
-            source: account.source.id.clone(),
-            auth: account.auth.clone(),
-            standing: account.standing(),
-            user: account.session.user.clone(),
-        });
-        sign_ins.collect()
+    /// How far the clock of the source with this id and address is ahead of the wall clock.
+    pub fn clock_offset(&self, source: &(String, String)) -> Millis {
+        self.queries.poller.source(source).clock_offset
     }
 
     /// How often this tab has had to forget a user's data.
     pub fn erasures(&self) -> u32 {
-        self.sessions.erasures
+        self.queries.erasures
     }
 
     /// Nothing until storage has answered.

@@ -156,6 +156,13 @@ impl Scope {
         })
     }
 
+    /// For a text in the body of a request.
+    pub fn value(&self, template: &str) -> Result<String, Unbound> {
+        self.fill(template, &|binding, format| {
+            binding.formatted(&binding.chosen.clone()?, format.unwrap_or("csv"))
+        })
+    }
+
     /// For a path.
     pub fn address(&self, template: &str) -> Result<String, Unbound> {
         self.fill(template, &|binding, format| {

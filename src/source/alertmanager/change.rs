@@ -3,11 +3,12 @@
 //! and again afterwards, to expire any twin.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
 use super::{Matcher, NOT_ALERTMANAGER, SILENCES, Silence};
 use crate::{
-    model::{Millis, Source, percent_encode, rfc_3339, sort_by},
-    source::{Failure, Method, Request, Response, Step, Verdict},
+    model::{Millis, Source, percent_encode, sort_by},
+    source::{Failure, Method, Request, Response, Step, Verdict, server_time::TOLERANCE},
 };
 
 /// Alertmanager moves a start in the past to its own present, whatever this browser's clock says.
@@ -15,21 +16,29 @@ const BACKDATE: Millis = 86_400_000;
 /// It refuses an end in the past, so "now" is this far ahead, and further each time it is refused.
 const FIRST_MARGIN: Millis = 1_000;
 const LAST_MARGIN: Millis = 300_000;
+/// Alertmanager makes an edit of the matchers a new silence, and expires the old one.
+const SUPERSEDED: &str =
+    "The silence has ended, or somebody has changed it, since you saw it. Nothing was changed.";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SilenceChange {
     Create {
         matchers: Vec<Matcher>,
+        /// By the browser's clock.
         ends_at: Millis,
         author: String,
         comment: String,
     },
+    /// Here and below, `matchers` are those that the user saw.
     Extend {
         id: String,
+        /// By the server's clock.
         ends_at: Millis,
+        matchers: Vec<Matcher>,
     },
     Expire {
         id: String,
+        matchers: Vec<Matcher>,
     },
     /// Only looks for twins.
     Tidy,
@@ -39,18 +48,33 @@ impl SilenceChange {
     pub(in crate::source) fn sequel(&self) -> Option<Self> {
         matches!(self, Self::Create { .. } | Self::Extend { .. }).then_some(Self::Tidy)
     }
+
+    pub(in crate::source) fn matchers(&self) -> &[Matcher] {
+        match self {
+            Self::Create { matchers, .. }
+            | Self::Extend { matchers, .. }
+            | Self::Expire { matchers, .. } => matchers,
+            Self::Tidy => &[],
+        }
+    }
 }
 
 pub struct SilenceAttempt {
-    /// `Tidy`, once the change has been written.
     change: SilenceChange,
     key: String,
+    is_repeat: bool,
     awaits: Awaited,
+    /// When the request that is awaited left, unless it is the first.
+    sent_at: Option<Millis>,
+    /// How far the server's clock is ahead of the browser's, once that is known.
+    clock_offset: Option<Millis>,
+    /// When this attempt's write left, and when it was answered.
+    written: Option<(Millis, Millis)>,
     /// The silences to expire, the current one last.
     doomed: Vec<Silence>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Awaited {
     List,
     Write,
@@ -64,11 +88,16 @@ impl SilenceAttempt {
         change: &SilenceChange,
         source: &Source,
         key: &str,
+        is_repeat: bool,
     ) -> (Self, Request) {
         let attempt = Self {
             change: change.clone(),
             key: key.into(),
+            is_repeat,
             awaits: Awaited::List,
+            sent_at: None,
+            clock_offset: None,
+            written: None,
             doomed: Vec::new(),
         };
         (attempt, Request::to(source, SILENCES))
@@ -80,75 +109,105 @@ impl SilenceAttempt {
         outcome: Result<Response, Failure>,
         wall: Millis,
     ) -> Step {
-        let status = outcome.as_ref().map(|response| response.status);
-        match (self.awaits, status) {
+        let exchange = (self.sent_at.replace(wall).unwrap_or(wall), wall);
+        let dated = outcome.as_ref().ok().and_then(|reply| reply.clock_offset(exchange, 0));
+        self.clock_offset = self.clock_offset.or(dated);
+        let verdict = match self.awaits == Awaited::List && self.written.is_none() {
+            true => Verdict::of_read(&outcome, wall),
+            false => Verdict::of(&outcome, wall),
+        };
+        match (self.awaits, outcome.as_ref().map(|reply| (reply.status, reply)), verdict) {
             // Its CORS answer allows no DELETE from another origin.
-            (Awaited::Delete, Err(Failure::Cors) | Ok(405)) => {
+            (Awaited::Delete, Err(Failure::Cors) | Ok((405, _)), _) => {
                 self.end_soon(source, wall, FIRST_MARGIN)
             }
-            (Awaited::Ending(margin), Ok(400)) if margin < LAST_MARGIN => {
+            (Awaited::Ending(margin), Ok((400, _)), _) if margin < LAST_MARGIN => {
                 self.end_soon(source, wall, margin * 4)
             }
-            _ => match (Verdict::of(&outcome, wall), self.awaits, outcome) {
-                (Verdict::Done, Awaited::List, Ok(reply)) => {
-                    match Silence::list(&serde_json::from_str(&reply.body).unwrap_or_default()) {
-                        Some(silences) => self.act_on(silences, source, wall),
-                        None => Step::End(Verdict::Refused(NOT_ALERTMANAGER.into())),
-                    }
+            (Awaited::List, Ok((_, reply)), Verdict::Done) => {
+                match Silence::list(&serde_json::from_str(&reply.body).unwrap_or_default()) {
+                    Some(silences) => self.act_on(silences, source, wall),
+                    None => Step::End(Verdict::Refused(NOT_ALERTMANAGER.into())),
                 }
-                // A browser may itself send a POST twice, when a connection drops.
-                (Verdict::Done, Awaited::Write, _) => {
-                    (self.change, self.awaits) = (SilenceChange::Tidy, Awaited::List);
-                    Step::Send(Request::to(source, SILENCES))
-                }
-                (Verdict::Done, ..) => {
-                    self.doomed.pop();
-                    self.expire_next(source)
-                }
-                (verdict, ..) => Step::End(verdict),
-            },
+            }
+            (_, Ok((_, reply)), Verdict::Done) if reply.is_web_page() => {
+                Step::End(Verdict::Unconfirmed(Failure::WebPage.to_string()))
+            }
+            // A browser may itself send a POST twice, when a connection drops.
+            (Awaited::Write, _, Verdict::Done) => self.list_again(source, exchange),
+            (Awaited::Ending(_), _, Verdict::Done) if self.clock_offset.is_none() => {
+                self.list_again(source, exchange)
+            }
+            (_, _, Verdict::Done) => {
+                self.doomed.pop();
+                self.expire_next(source)
+            }
+            (.., verdict) => Step::End(verdict),
         }
     }
 
-    fn act_on(&mut self, mut silences: Vec<Silence>, source: &Source, wall: Millis) -> Step {
+    fn list_again(&mut self, source: &Source, written: (Millis, Millis)) -> Step {
+        (self.written, self.awaits) = (Some(written), Awaited::List);
+        Step::Send(Request::to(source, SILENCES))
+    }
+
+    fn act_on(&mut self, silences: Vec<Silence>, source: &Source, wall: Millis) -> Step {
+        if let Some(ending) = self.doomed.last() {
+            let ending = as_seen(&silences, &ending.id, &[]);
+            if ending.and_then(|ending| self.learn_clock_from(ending)).is_some() {
+                return self.end_soon(source, wall, FIRST_MARGIN);
+            }
+            self.doomed.pop();
+            return self.expire_next(source);
+        }
         // An expired one counts: it was made, and somebody has ended it since.
-        let is_written = silences.iter().any(|silence| silence.is_marked(&self.key));
-        let mut wanted = match self.change.clone() {
+        let is_written =
+            self.written.is_some() || silences.iter().any(|silence| silence.is_marked(&self.key));
+        let offset = self.clock_offset.unwrap_or(0);
+        let superseded = Step::End(Verdict::Refused(SUPERSEDED.into()));
+        let posted = match &self.change {
             SilenceChange::Create { matchers, ends_at, author, comment } if !is_written => {
-                Silence {
-                    id: String::new(),
-                    matchers,
-                    starts_at: wall - BACKDATE,
-                    ends_at,
-                    author,
-                    comment,
-                    is_expired: false,
-                    is_pending: false,
-                }
+                let times = (wall + offset - BACKDATE, ends_at + offset);
+                Silence::creation(matchers, times, (author, comment), &self.key)
             }
-            SilenceChange::Extend { id, ends_at } if !is_written => {
-                match silences.into_iter().find(|silence| silence.id == id) {
-                    Some(silence) => Silence { ends_at, ..silence },
-                    None => return Step::End(Verdict::Refused("The silence is gone.".into())),
-                }
+            SilenceChange::Extend { id, ends_at, matchers } if !is_written => {
+                let Some(silence) = as_seen(&silences, id, matchers) else { return superseded };
+                silence.extended(silence.ends_at.max(*ends_at), &self.key)
             }
-            SilenceChange::Expire { id } => {
-                silences.retain(|silence| silence.id == id && !silence.is_expired);
-                self.doomed = silences;
+            SilenceChange::Expire { id, matchers } => {
+                self.doomed = Vec::from_iter(as_seen(&silences, id, matchers).cloned());
+                if self.doomed.is_empty() && (!self.is_repeat || goes_on(&silences, id)) {
+                    return superseded;
+                }
                 return self.expire_next(source);
             }
-            _ => {
-                silences.retain(|silence| silence.is_marked(&self.key) && !silence.is_expired);
-                // Whichever tab looks, the same one is spared.
-                sort_by(&mut silences, |a, b| (b.starts_at, &b.id).cmp(&(a.starts_at, &a.id)));
-                silences.pop();
-                self.doomed = silences;
-                return self.expire_next(source);
-            }
+            _ => return self.tidy(silences, source),
         };
-        wanted.mark(&self.key);
         self.awaits = Awaited::Write;
-        post(source, &wanted)
+        post(source, &posted)
+    }
+
+    fn tidy(&mut self, mut silences: Vec<Silence>, source: &Source) -> Step {
+        silences.retain(|silence| silence.is_marked(&self.key) && !silence.is_expired);
+        // Whichever tab looks, the same one is spared.
+        sort_by(&mut silences, |a, b| (b.starts_at, &b.id).cmp(&(a.starts_at, &a.id)));
+        if let (Some(kept), &SilenceChange::Create { ends_at, .. }) = (silences.pop(), &self.change)
+            && let Some(offset) = self.learn_clock_from(&kept)
+        {
+            self.awaits = Awaited::Write;
+            return post(source, &kept.ending_at(ends_at + offset));
+        }
+        self.doomed = silences;
+        self.expire_next(source)
+    }
+
+    /// From another origin the server's date cannot be read, and the first sign of its clock is its
+    /// stamp on the silence that was just written. Returns the offset, if that write went wrong by it.
+    fn learn_clock_from(&mut self, silence: &Silence) -> Option<Millis> {
+        let (sent, answered) = self.written.filter(|_| self.clock_offset.is_none())?;
+        let stamp = silence.updated_at?;
+        let offset = *self.clock_offset.insert(stamp - stamp.clamp(sent.min(answered), answered));
+        (offset.abs() > TOLERANCE).then_some(offset)
     }
 
     fn expire_next(&mut self, source: &Source) -> Step {
@@ -162,34 +221,25 @@ impl SilenceAttempt {
     fn end_soon(&mut self, source: &Source, wall: Millis, margin: Millis) -> Step {
         let Some(silence) = self.doomed.last() else { return Step::End(Verdict::Done) };
         self.awaits = Awaited::Ending(margin);
-        let ends_at = wall + margin;
-        post(
-            source,
-            &Silence { starts_at: silence.starts_at.min(ends_at - 1), ends_at, ..silence.clone() },
-        )
+        let present = wall + self.clock_offset.unwrap_or(0);
+        post(source, &silence.ending_at(present + margin))
     }
 }
 
-fn post(source: &Source, silence: &Silence) -> Step {
-    #[derive(Serialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Posted<'a> {
-        /// Empty for a new silence.
-        id: &'a str,
-        matchers: &'a [Matcher],
-        starts_at: &'a str,
-        ends_at: &'a str,
-        created_by: &'a str,
-        comment: &'a str,
-    }
-    let body = serde_json::to_string(&Posted {
-        id: &silence.id,
-        matchers: &silence.matchers,
-        starts_at: &rfc_3339(silence.starts_at),
-        ends_at: &rfc_3339(silence.ends_at),
-        created_by: &silence.author,
-        comment: &silence.comment,
-    });
+/// The silence with this id, if it is still in force and as wide as the user saw it.
+fn as_seen<'a>(silences: &'a [Silence], id: &str, seen: &[Matcher]) -> Option<&'a Silence> {
+    let silence = silences.iter().find(|silence| silence.id == id && !silence.is_expired)?;
+    (seen.is_empty() || silence.matchers == seen).then_some(silence)
+}
+
+/// Whether this silence is in force, or one that was made in the moment that it ended.
+fn goes_on(silences: &[Silence], id: &str) -> bool {
+    let ended = silences.iter().find(|silence| silence.id == id).map(|silence| silence.ends_at);
+    let is_successor = |other: &Silence| ended.is_some_and(|at| (other.starts_at - at).abs() < 100);
+    silences.iter().any(|other| !other.is_expired && (other.id == id || is_successor(other)))
+}
+
+fn post(source: &Source, silence: &Json) -> Step {
     let request = Request { follows_redirects: false, ..Request::to(source, SILENCES) };
-    Step::Send(request.sending(Method::Post, "application/json", body.unwrap_or_default()))
+    Step::Send(request.sending(Method::Post, "application/json", silence.to_string()))
 }

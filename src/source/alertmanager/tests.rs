@@ -1,13 +1,16 @@
+use std::iter::empty;
+
 use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
 use crate::{
-    model::{Labels, Source},
+    model::{Labels, Source, rfc_3339},
     source::{Errand, Failure, Method, Request, Response, Step, Verdict},
 };
 
 const NOW: Millis = 1_767_225_600_000;
+const HOUR: Millis = 3_600_000;
 
 fn labels(pairs: &[(&str, &str)]) -> Labels {
     pairs.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect()
@@ -50,6 +53,9 @@ fn only_a_web_address_is_a_runbook() {
 struct Server {
     silences: Vec<Json>,
     refuses_delete: bool,
+    /// How far its clock is ahead of the browser's, which is at `NOW`.
+    ahead: Millis,
+    shows_date: bool,
 }
 
 impl Server {
@@ -63,23 +69,49 @@ impl Server {
             (Method::Delete, _) => expire(request.url.rsplit('/').next().unwrap()),
             (_, Some(body)) => {
                 let mut silence: Json = serde_json::from_str(body).unwrap();
-                // An edit may expire the silence and make another.
-                expire(silence["id"].as_str().unwrap());
-                if instant(&silence["endsAt"]).unwrap() > NOW + 60_000 {
-                    silence["id"] = self.silences.len().to_string().into();
-                    self.silences.push(silence);
+                let (now, id) = (NOW + self.ahead, silence["id"].clone());
+                let remaining = instant(&silence["endsAt"]).unwrap() - now;
+                silence["updatedAt"] = rfc_3339(now).into();
+                // It is over by the time that anybody looks.
+                if remaining < 3_000 {
+                    silence["status"]["state"] = "expired".into();
+                }
+                match self
+                    .silences
+                    .iter()
+                    .position(|old| old["id"] == id && old["status"].is_null())
+                {
+                    _ if remaining < 0 => {
+                        return Ok(Response { status: 400, ..Response::default() });
+                    }
+                    Some(place) => self.silences[place] = silence,
+                    None => {
+                        silence["id"] = self.silences.len().to_string().into();
+                        self.silences.push(silence);
+                    }
                 }
             }
             _ => {}
         }
-        Ok(Response::ok(Json::from(self.silences.clone()).to_string()))
+        let date = self.shows_date.then(|| rfc_3339(NOW + self.ahead));
+        Ok(Response { date, ..Response::ok(Json::from(self.silences.clone()).to_string()) })
     }
 
     /// `fates` has one for each request: 0 loses it, 1 loses its reply, 2 delivers it twice.
     fn run(&mut self, key: &str, change: SilenceChange, fates: &mut impl Iterator<Item = u8>) {
+        assert_eq!(self.verdict(key, change, fates), Verdict::Done);
+    }
+
+    fn verdict(
+        &mut self,
+        key: &str,
+        change: SilenceChange,
+        fates: &mut impl Iterator<Item = u8>,
+    ) -> Verdict {
+        let mut is_repeat = false;
         let (source, errand) = (Source::json("alerts", "http://h/"), Errand::Silence(change));
         loop {
-            let (mut attempt, mut request) = errand.begin(&source, key);
+            let (mut attempt, mut request) = errand.begin(&source, key, is_repeat);
             let verdict = loop {
                 let outcome = match fates.next() {
                     Some(0) => Err(Failure::Unreachable),
@@ -92,16 +124,82 @@ impl Server {
                     Step::End(verdict) => break verdict,
                 }
             };
-            if !matches!(verdict, Verdict::Again(..)) {
-                return assert_eq!(verdict, Verdict::Done);
+            match verdict {
+                Verdict::Again(..) => {}
+                Verdict::Unknown(..) => is_repeat = true,
+                verdict => return verdict,
             }
         }
+    }
+
+    /// Of an hour, with no fault.
+    fn create(&mut self) -> Silence {
+        let (matchers, author, comment) =
+            (vec![Matcher::equal("a", "b")], "ada".into(), "Resizing".into());
+        let change = SilenceChange::Create { matchers, ends_at: NOW + HOUR, author, comment };
+        self.run("k1", change, &mut empty());
+        self.active().remove(0)
     }
 
     fn active(&self) -> Vec<Silence> {
         let all = Silence::list(&self.silences.clone().into()).unwrap();
         all.into_iter().filter(|silence| !silence.is_expired).collect()
     }
+}
+
+#[test]
+fn a_silence_lasts_as_asked_and_ends_when_asked_whatever_the_browsers_clock_says() {
+    for (ahead, shows_date) in
+        [-600_000, 600_000].into_iter().flat_map(|by| [(by, true), (by, false)])
+    {
+        let mut server = Server { ahead, shows_date, refuses_delete: true, ..Server::default() };
+        let Silence { id, matchers, ends_at, .. } = server.create();
+        assert!((ends_at - (NOW + ahead + HOUR)).abs() < 1_000, "{ahead} {shows_date}");
+        server.run("k2", SilenceChange::Expire { id, matchers }, &mut empty());
+        assert_eq!(server.active(), [], "{ahead} {shows_date}");
+    }
+}
+
+#[test]
+fn a_silence_that_a_colleague_has_narrowed_is_left_as_they_made_it() {
+    for keeps_id in [false, true] {
+        let mut server = Server::default();
+        let Silence { id, matchers, .. } = server.create();
+        let mut narrow = server.silences[0].clone();
+        narrow["matchers"] = json!([Matcher::equal("a", "b"), Matcher::equal("c", "d")]);
+        server.silences[0]["status"]["state"] = "expired".into();
+        if keeps_id {
+            server.silences.clear()
+        } else {
+            narrow["id"] = "new".into()
+        }
+        server.silences.push(narrow);
+        let before = server.silences.clone();
+        let extend = SilenceChange::Extend {
+            id: id.clone(),
+            ends_at: NOW + 2 * HOUR,
+            matchers: matchers.clone(),
+        };
+        for change in [extend, SilenceChange::Expire { id, matchers }] {
+            assert!(matches!(server.verdict("k2", change, &mut empty()), Verdict::Refused(_)));
+            assert_eq!(server.silences, before);
+        }
+    }
+}
+
+#[test]
+fn extending_keeps_what_others_have_added_and_never_shortens() {
+    let mut server = Server::default();
+    let Silence { id, matchers, .. } = server.create();
+    server.silences[0]["comment"] = "Resizing [lookout:k1] see OPS-7 [lookout:k9] ask Grace".into();
+    server.silences[0]["annotations"] = json!({ "ticket": "OPS-7" });
+    server.run("k2", SilenceChange::Extend { id, ends_at: NOW + HOUR / 2, matchers }, &mut empty());
+    let extended = server.active().remove(0);
+    assert_eq!(
+        (&*extended.reason(), extended.ends_at),
+        ("Resizing see OPS-7 ask Grace", NOW + HOUR)
+    );
+    assert_eq!(server.silences[0]["annotations"]["ticket"], "OPS-7");
 }
 
 proptest! {
@@ -129,12 +227,12 @@ proptest! {
         prop_assert_eq!(server.active().len(), 1);
 
         let (id, ends_at) = (server.active().remove(0).id, NOW + 7_200_000);
-        server.run("k2", SilenceChange::Extend { id, ends_at }, fates);
+        server.run("k2", SilenceChange::Extend { id, ends_at, matchers: vec![] }, fates);
         let active = server.active();
         prop_assert_eq!(active.len(), 1);
-        prop_assert_eq!((active[0].ends_at, active[0].reason()), (ends_at, "Resizing"));
+        prop_assert_eq!((active[0].ends_at, active[0].reason()), (ends_at, "Resizing".into()));
 
-        server.run("k3", SilenceChange::Expire { id: active[0].id.clone() }, fates);
+        server.run("k3", SilenceChange::Expire { id: active[0].id.clone(), matchers: vec![] }, fates);
         prop_assert_eq!(server.active(), []);
     }
 }

@@ -5,11 +5,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    matrix::Slice,
+    expression::with_elapsed,
+    matrix::{SETTLES_AFTER, Slice},
     step::{MAX_STEPS, rung_within},
 };
 use crate::{
-    model::{Duration, Edge, Millis, Source, Window},
+    model::{Duration, Edge, Millis, Source, Window, percent_encode},
     source::{Data, Expected, Method, Occasion, Request, Shape, http::form},
 };
 
@@ -23,6 +24,8 @@ pub enum Ask {
     Instant {
         expr: String,
         at: Edge,
+        /// The start of the range, where the answer depends on how much of that has passed.
+        since: Option<Edge>,
     },
     Range {
         expr: String,
@@ -32,11 +35,7 @@ pub enum Ask {
         whole: bool,
     },
     /// `labels`, `label/<name>/values` or `series`, for the series that a selector matches.
-    List {
-        list: List,
-        selector: Option<String>,
-        window: Window,
-    },
+    List { list: List, selector: Option<String>, window: Window },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,7 +49,7 @@ impl List {
     fn endpoint(&self) -> String {
         match self {
             Self::Names => "labels".into(),
-            Self::Values(label) => format!("label/{}/values", crate::model::percent_encode(label)),
+            Self::Values(label) => format!("label/{}/values", path_segment(label)),
             Self::Series => "series".into(),
         }
     }
@@ -60,7 +59,8 @@ impl fmt::Display for Ask {
     /// Tells it from any other, whatever the time.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Instant { expr, at } => write!(f, "query?{at} {expr}"),
+            Self::Instant { expr, at, since: None } => write!(f, "query?{at} {expr}"),
+            Self::Instant { expr, at, since: Some(from) } => write!(f, "query?{from}..{at} {expr}"),
             Self::Range { expr, window: Window { from, to }, step, whole } => {
                 let whole = if *whole { ",whole" } else { "" };
                 write!(f, "query_range?{from}..{to},{}{whole} {expr}", Duration(*step))
@@ -89,12 +89,22 @@ impl Ask {
         let now = occasion.wall;
         let floored = |time: Millis, unit: Millis| seconds(time / unit * unit);
         let (endpoint, fields, shape, end) = match self {
-            Self::Instant { expr, at } => {
+            Self::Instant { at: to, since: Some(from), .. }
+            | Self::Range { window: Window { from, to }, .. }
+                if from.at(now) > now =>
+            {
+                // It is asked all the same, as its reply may show that the clock is behind.
+                ("query".into(), vec![("query", "0".into())], Shape::Future, to)
+            }
+            Self::Instant { expr, at, since } => {
                 // No sample comes sooner than a scrape, but the refresh button means now.
                 let pace = occasion.interval.min(source.scrape_interval);
                 let unit = if occasion.is_forced || at.is_past(now) { 0 } else { pace };
-                let time = floored(at.at(now).min(now), rung_within(unit));
-                ("query".into(), vec![("query", expr.clone()), ("time", time)], Shape::Answer, at)
+                let (unit, from) = (rung_within(unit), since.map(|from| from.at(now)));
+                let time = (at.at(now).min(now) / unit * unit).max(from.unwrap_or(0));
+                let expr =
+                    from.map_or_else(|| expr.clone(), |from| with_elapsed(expr, time - from));
+                ("query".into(), vec![("query", expr), ("time", seconds(time))], Shape::Answer, at)
             }
             Self::Range { expr, window, step, whole } => {
                 let step = (*step).clamp(1, Duration::MAX.0);
@@ -103,12 +113,12 @@ impl Ask {
                 let slice = Slice::whole(step, (from / step).max(last - MAX_STEPS + 1), last, now);
                 let slice = match occasion.held {
                     Some(Data::Matrix(held)) if !whole && !occasion.is_forced => {
-                        held.tail_of(slice, source.overlap).unwrap_or(slice)
+                        held.tail_of(slice, source.overlap, occasion.interval).unwrap_or(slice)
                     }
                     _ => slice,
                 };
                 let fields = vec![
-                    ("query", expr.clone()),
+                    ("query", with_elapsed(expr, last * step - from)),
                     ("start", seconds(slice.first * step)),
                     ("end", seconds(last * step)),
                     ("step", seconds(step)),
@@ -134,8 +144,26 @@ impl Ask {
                 form,
             )
         };
-        (request, Expected { shape, is_final: end.is_past(now) })
+        (
+            request,
+            Expected { shape, is_final: end.is_past(now - SETTLES_AFTER.max(source.overlap)) },
+        )
     }
+}
+
+/// Prometheus 3 allows any text as a label's name, in quotes where it must be. One that a path
+/// cannot hold gets its "values" escaping; the others do without, as not every server reads that.
+fn path_segment(label: &str) -> String {
+    let quoted = |quote| label.strip_prefix(quote)?.strip_suffix(quote);
+    let label = quoted('"').or_else(|| quoted('\'')).unwrap_or(label);
+    if !label.contains('/') && !label.starts_with("U__") && !matches!(label, "." | "..") {
+        return percent_encode(label);
+    }
+    label.chars().fold("U__".into(), |escaped, c| match c {
+        '_' => escaped + "__",
+        c if c.is_ascii_alphanumeric() || c == ':' => format!("{escaped}{c}"),
+        c => format!("{escaped}_{:x}_", u32::from(c)),
+    })
 }
 
 fn seconds(time: Millis) -> String {

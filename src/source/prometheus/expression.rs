@@ -2,14 +2,15 @@
 
 use super::{Ask, accepted_step, nearest_step};
 use crate::model::{
-    Binding, Duration, Expression, Filled, Millis, Scope, Source, Unbound, references,
+    Binding, Duration, Edge, Expression, Filled, Millis, Scope, Source, Unbound, Window, references,
 };
 
-/// MetricsQL's functions that look along the whole range, and the `start()` and `end()` of `@`.
+/// MetricsQL's functions that look along the whole range, and PromQL's `start()`, `end()` and `range()`.
 const WHOLE_RANGE_PREFIXES: [&str; 5] = ["range_", "running_", "topk_", "bottomk_", "outliers"];
-const WHOLE_RANGE_FUNCTIONS: [&str; 12] = [
+const WHOLE_RANGE_FUNCTIONS: [&str; 13] = [
     "start",
     "end",
+    "range",
     "now",
     "keep_last_value",
     "keep_next_value",
@@ -21,6 +22,10 @@ const WHOLE_RANGE_FUNCTIONS: [&str; 12] = [
     "drop_empty_series",
     "ttf",
 ];
+
+const RANGE_VARIABLES: [&str; 3] = ["__range", "__range_s", "__range_ms"];
+/// A scope's present may be ahead of the true one by this much.
+const SCOPE_LEAD: Millis = 60_000;
 
 /// The built-in variables where no panel has a say: in titles, links and other variables.
 pub fn built_in(scope: &Scope, scrape: Millis) -> Vec<Binding> {
@@ -43,16 +48,28 @@ fn intervals(step: Millis, rate_interval: Millis) -> impl Iterator<Item = Bindin
     )
 }
 
-fn range_variables(scope: &Scope) -> [Binding; 5] {
+/// Only the part that has passed counts as the range's length, since a query looks back from now.
+fn range_variables(scope: &Scope) -> impl Iterator<Item = Binding> + use<> {
     let (from, to) = scope.window.at(scope.now);
-    let seconds = (to - from + 500) / 1_000;
-    [
-        Binding::constant("__range", &format!("{seconds}s")),
-        Binding::constant("__range_s", &seconds.to_string()),
-        Binding::constant("__range_ms", &(to - from).to_string()),
-        Binding::constant("__from", &from.to_string()),
-        Binding::constant("__to", &to.to_string()),
-    ]
+    let lengths = RANGE_VARIABLES.into_iter().zip(range_values(to.min(scope.now) - from));
+    let ends = [("__from", from.to_string()), ("__to", to.to_string())];
+    lengths.chain(ends).map(|(name, value)| Binding::constant(name, &value))
+}
+
+/// In the order of [`RANGE_VARIABLES`]. Prometheus refuses a length of zero.
+fn range_values(length: Millis) -> [String; 3] {
+    let seconds = ((length + 500) / 1_000).max(1);
+    [format!("{seconds}s"), seconds.to_string(), length.max(1).to_string()]
+}
+
+fn placeholder(name: &str) -> String {
+    format!("${{{name}}}")
+}
+
+/// Fills in the length of a range that is still growing, which only the request can know.
+pub(super) fn with_elapsed(expr: &str, length: Millis) -> String {
+    let values = RANGE_VARIABLES.into_iter().zip(range_values(length));
+    values.fold(expr.into(), |expr, (name, value)| expr.replace(&placeholder(name), &value))
 }
 
 /// What to ask, and warnings about the expression.
@@ -72,12 +89,22 @@ pub fn ask(
     let written = expression.min_step.as_deref().unwrap_or_default();
     let is_paced_by_rate = references(written).any(|used| used.name == "__rate_interval");
     let step = if is_paced_by_rate { rate_interval } else { step };
-    let scope = scope.with(intervals(step, rate_interval).chain(range_variables(scope)));
+    let Window { from, to } = scope.window;
+    let is_over = |edge: Edge| edge.at(scope.now) <= scope.now - SCOPE_LEAD;
+    let has_fixed_length = matches!((from, to), (Edge::Ago(_), Edge::Ago(_)))
+        || (matches!((from, to), (Edge::At(_), Edge::At(_)))
+            && (is_over(to) || scope.is_paused && to.is_past(scope.now)));
+    let growing = RANGE_VARIABLES.iter().filter(|_| !has_fixed_length);
+    let growing = growing.map(|name| Binding::constant(name, &placeholder(name)));
+    let scope =
+        scope.with(intervals(step, rate_interval).chain(range_variables(scope)).chain(growing));
+    let uses_range = references(&expression.expr).any(|used| used.name.starts_with("__range"));
     let Filled { expr, warnings } = scope.promql(expression.expr.trim())?;
     let ask = if expression.is_instant {
-        Ask::Instant { expr, at: scope.window.to }
+        let may_be_future = !matches!(from, Edge::Ago(0..)) && !is_over(from);
+        let is_growing = !has_fixed_length && expr.contains("${__range");
+        Ask::Instant { expr, at: to, since: (may_be_future || is_growing).then_some(from) }
     } else {
-        let uses_range = references(&expression.expr).any(|used| used.name.starts_with("__range"));
         Ask::Range {
             whole: uses_range || looks_along_the_range(&expr) || looks_ahead(&expr),
             expr,
@@ -100,7 +127,7 @@ fn minimum(written: Option<&str>, scope: &Scope) -> Result<Option<Millis>, Unbou
         .map_err(|cause| Unbound::Failed(format!("The minimum step {cause}.")))
 }
 
-fn looks_along_the_range(expr: &str) -> bool {
+pub fn looks_along_the_range(expr: &str) -> bool {
     let expr = expr.to_ascii_lowercase();
     let mut before_brackets = expr.rsplit('(').skip(1);
     before_brackets.any(|before| {
@@ -113,8 +140,7 @@ fn looks_along_the_range(expr: &str) -> bool {
 
 /// With a negative offset, old points change as new samples arrive.
 fn looks_ahead(expr: &str) -> bool {
-    expr.to_ascii_lowercase()
-        .split("offset")
-        .skip(1)
-        .any(|after| after.trim_start().starts_with('-'))
+    expr.to_ascii_lowercase().split("offset").skip(1).any(|after| {
+        after.trim_start_matches(|c: char| c == '(' || c.is_whitespace()).starts_with('-')
+    })
 }

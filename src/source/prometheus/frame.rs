@@ -4,11 +4,11 @@ use serde_json::Value as Json;
 
 use super::{
     Matrix,
-    reply::{NATIVE_HISTOGRAMS, sample, texts},
+    reply::{NATIVE_HISTOGRAMS, sample, texts, warnings},
 };
 use crate::{
     model::{
-        Column, ColumnKind, Frame, Labels, MAX_SERIES, METRIC_NAME, Series, Table, Value,
+        ABSENT, Column, ColumnKind, Frame, Labels, MAX_SERIES, METRIC_NAME, Series, Table, Value,
         is_present, sort_by,
     },
     source::Data,
@@ -47,7 +47,7 @@ impl Matrix {
         let mut frame = Frame {
             series: series.collect(),
             span: times.first().copied().zip(times.last().copied()),
-            notes: self.warnings.clone(),
+            notes: [self.warnings.as_slice(), &self.infos].concat(),
             ..Frame::default()
         };
         frame.note_left_out(self.left_out, MAX_SERIES);
@@ -57,7 +57,9 @@ impl Matrix {
 
 /// A vector, a scalar or a string; or a matrix, which a range selector gives.
 fn instant(answer: &Json) -> Frame {
-    let mut frame = Frame { notes: texts(&answer["warnings"]).collect(), ..Frame::default() };
+    let mut frame =
+        Frame { notes: warnings(&answer["warnings"], &answer["isPartial"]), ..Frame::default() };
+    frame.notes.extend(texts(&answer["infos"]));
     let result = &answer["data"]["result"];
     let read = |metric: &Json, pairs: &[Json]| {
         let mut series = Series { labels: metric.into(), ..Series::default() };
@@ -82,6 +84,25 @@ fn instant(answer: &Json) -> Frame {
         }
     }
     frame
+}
+
+/// Ends each series of a range with its value at the very end, which the last step falls short of.
+pub fn end_with(range: &mut Frame, mut end: Frame) {
+    let time = end.series.iter().find_map(|series| series.times.last().copied());
+    for series in &mut range.series {
+        let place = end.series.iter().position(|last| last.labels == series.labels);
+        let last = place.map(|place| end.series.swap_remove(place)).unwrap_or_default();
+        let value = last.values.last().copied().unwrap_or(ABSENT);
+        match (time, series.times.last(), series.values.last_mut()) {
+            (Some(time), Some(step), _) if time > *step => {
+                series.push(time, Some(value), f64::INFINITY)
+            }
+            (Some(_), _, Some(sample)) if place.is_some() => *sample = value,
+            _ => {}
+        }
+        series.current = last.current;
+    }
+    range.extend(end);
 }
 
 /// `__auto` is the value alone where a series has one label.

@@ -8,12 +8,20 @@ use serde::{Deserialize, Serialize};
 use super::step::MAX_STEPS;
 use crate::model::{ABSENT, Labels, Millis, is_present, sort_by};
 
-/// Everything is fetched again this often, to catch samples that came later than the overlap.
+/// Everything is fetched again this often, to catch samples that came later than any tail reaches.
 pub(super) const WHOLE_EVERY: Millis = 30 * 60_000;
 /// What a tail reaches back beyond the overlap, so that its start need not depend on the last poll.
 const SLACK: Millis = 60_000;
+/// Now and then a tail reaches this far, for samples as late as those of a cloud's exporter.
+const LONG_TAIL: Millis = 15 * 60_000;
+/// That is at one poll in so many, but at least this often.
+const LONG_TAIL_POLLS: Millis = 5;
+const LONG_TAIL_PERIOD: Millis = 150_000;
+/// No sample is expected later than this.
+pub(super) const SETTLES_AFTER: Millis = 3_600_000;
+const MAX_INFOS: usize = 10;
 
-/// Part of a window. All but `whole_at` count steps since 1970.
+/// Part of a window. All but its two times count steps since 1970.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Slice {
     pub(super) step: Millis,
@@ -22,17 +30,21 @@ pub struct Slice {
     pub(super) last: i64,
     /// When the window was last fetched whole. A tail joins only what came from that fetch.
     whole_at: Millis,
+    /// When it was last fetched whole or by a long tail.
+    long_tail_at: Millis,
     /// How far the result that it continues must reach, or the overlap would fall short.
     needs_until: i64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Matrix {
     pub(super) slice: Slice,
     /// In the order of their labels.
     pub(super) traces: Vec<Trace>,
     pub(super) left_out: usize,
+    /// While there are any, it may have a hole, and is fetched whole.
     pub(super) warnings: Vec<String>,
+    pub(super) infos: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,11 +60,30 @@ pub(super) struct Samples(pub Rc<[f64]>);
 
 impl Slice {
     pub(super) fn whole(step: Millis, first: i64, last: i64, now: Millis) -> Self {
-        Self { step, window_first: first, first, last, whole_at: now, needs_until: first }
+        Self {
+            step,
+            window_first: first,
+            first,
+            last,
+            whole_at: now,
+            long_tail_at: now,
+            needs_until: first,
+        }
     }
 
     pub(super) fn len(&self) -> usize {
         steps_between(self.first, self.last.saturating_add(1))
+    }
+}
+
+impl Trace {
+    /// How many steps before its end it first broke off, looking back no more than `steps`.
+    fn oldest_gap(&self, steps: i64) -> Option<i64> {
+        let pairs = (1..=steps).zip(self.samples.0.windows(2).rev());
+        pairs
+            .filter(|(_, pair)| is_present(pair[0]) && !is_present(pair[1]))
+            .map(|(back, _)| back)
+            .last()
     }
 }
 
@@ -66,26 +97,51 @@ impl Matrix {
         self.slice.first <= self.slice.window_first
     }
 
+    pub fn is_partial(&self) -> bool {
+        !self.warnings.is_empty()
+    }
+
     /// The end of `window` that brings this up to date, if that is less than all of it.
-    pub(super) fn tail_of(&self, window: Slice, overlap: Millis) -> Option<Slice> {
-        let held = self.slice;
+    pub(super) fn tail_of(
+        &self,
+        window: Slice,
+        overlap: Millis,
+        interval: Millis,
+    ) -> Option<Slice> {
+        let (held, now) = (self.slice, window.whole_at);
         let can_continue = self.is_whole()
             && self.left_out == 0
+            && !self.is_partial()
             && held.step == window.step
             && held.first <= window.first
             && (window.first..=window.last).contains(&held.last)
-            && (0..WHOLE_EVERY).contains(&window.whole_at.saturating_sub(held.whole_at));
+            && (0..WHOLE_EVERY).contains(&now.saturating_sub(held.whole_at));
         let steps_in = |length: Millis| (length + window.step - 1) / window.step;
+        let period = (LONG_TAIL_POLLS * interval).clamp(1, LONG_TAIL_PERIOD);
+        let is_long = now / period != held.long_tail_at / period;
+        let (reach, slack, behind) = match is_long {
+            true => {
+                let since = now.saturating_sub(held.long_tail_at).clamp(0, WHOLE_EVERY);
+                (
+                    overlap.max(LONG_TAIL),
+                    SLACK.max(period + interval.min(SLACK)),
+                    since / window.step,
+                )
+            }
+            false => (overlap, SLACK, window.last.saturating_sub(held.last)),
+        };
+        // What a series lacks may only be late.
+        let traces = self.traces.iter().filter(|_| is_long);
+        let gap = traces.filter_map(|trace| trace.oldest_gap(steps_in(SETTLES_AFTER))).max();
         // Only the end decides the start, so that a cache in front can serve every browser.
-        let mut lengths =
-            (0..14).map(|doublings| (steps_in(overlap) + steps_in(SLACK)) << doublings);
-        let behind = window.last.saturating_sub(held.last);
-        let first = window.last - lengths.find(|length| length - steps_in(overlap) >= behind)?;
-        let needs_until = first + steps_in(overlap);
+        let mut lengths = (0..14).map(|doublings| (steps_in(reach) + steps_in(slack)) << doublings);
+        let needed = (steps_in(reach) + behind).max(gap.unwrap_or(0) + steps_in(overlap));
+        let first = window.last - lengths.find(|length| *length >= needed)?;
         (can_continue && first > window.first).then_some(Slice {
             first,
             whole_at: held.whole_at,
-            needs_until,
+            long_tail_at: if is_long { now } else { held.long_tail_at },
+            needs_until: first + steps_in(overlap),
             ..window
         })
     }
@@ -114,6 +170,9 @@ impl Matrix {
             is_in_window.then(|| Trace { labels: labels.clone(), samples: Samples(samples.into()) })
         });
         let mut joined = Self { slice, traces: traces.collect(), ..self.clone() };
+        // They may be about the part that was kept.
+        joined.infos.extend(older.infos.iter().filter(|info| !self.infos.contains(info)).cloned());
+        joined.infos.truncate(MAX_INFOS);
         joined.keep_to_limit();
         joined
     }
@@ -131,6 +190,15 @@ impl Matrix {
     pub fn bytes(&self) -> usize {
         const LABELS: usize = 200;
         self.traces.len() * (LABELS + self.slice.len() * size_of::<f64>() * 4 / 3)
+    }
+}
+
+/// By what it shows, so that a poll which brings nothing new draws nothing.
+impl PartialEq for Matrix {
+    fn eq(&self, other: &Self) -> bool {
+        let grid = |Slice { step, first, last, .. }| (step, first, last);
+        (grid(self.slice), &self.traces, self.left_out, &self.warnings, &self.infos)
+            == (grid(other.slice), &other.traces, other.left_out, &other.warnings, &other.infos)
     }
 }
 

@@ -15,6 +15,6 @@ pub(super) use ask::MAX_GET_LENGTH;
 pub use ask::{Ask, List};
 pub use completion::Completion;
 pub use matrix::{Matrix, Slice};
-pub(super) use reply::refusal;
 pub use reply::texts;
+pub(super) use reply::{FUTURE, refusal, warnings};
 pub use step::{accepted_step, nearest_step};

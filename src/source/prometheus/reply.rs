@@ -12,6 +12,10 @@ use crate::{
 const MAX_MESSAGE: usize = 1_000;
 pub(super) const NATIVE_HISTOGRAMS: &str =
     "Native histograms are left out; wrap them in histogram_quantile or histogram_count.";
+const PARTIAL: &str = "The server says that this result is partial.";
+/// Stands for the answer to a range that lies wholly in the future.
+pub(in crate::source) const FUTURE: &str =
+    r#"{"status":"success","data":{"result":[]},"infos":["This range has not begun yet."]}"#;
 
 /// Borrows the samples as text: a tree of them would cost more than drawing them does.
 #[derive(Deserialize)]
@@ -20,6 +24,10 @@ struct RangeReply<'a> {
     data: RangeData<'a>,
     #[serde(default)]
     warnings: Json,
+    #[serde(default)]
+    infos: Json,
+    #[serde(default, rename = "isPartial")]
+    is_partial: Json,
 }
 
 #[derive(Deserialize)]
@@ -53,6 +61,11 @@ pub fn texts(list: &Json) -> impl Iterator<Item = String> {
     list.as_array().into_iter().flatten().filter_map(Json::as_str).map(String::from)
 }
 
+/// Prometheus and Thanos warn of a partial result in words, and VictoriaMetrics by a flag.
+pub(in crate::source) fn warnings(words: &Json, is_partial: &Json) -> Vec<String> {
+    texts(words).chain((*is_partial == true).then(|| PARTIAL.into())).collect()
+}
+
 /// Rust reads `NaN`, `+Inf` and `-Inf` as Prometheus writes them.
 pub(super) fn sample(text: &str) -> f64 {
     text.parse().unwrap_or(f64::NAN)
@@ -67,9 +80,10 @@ impl Matrix {
                 Failure::of_json(&response.body, &error)
             }
         })?;
-        let mut warnings: Vec<String> = texts(&reply.warnings).collect();
+        let warnings = warnings(&reply.warnings, &reply.is_partial);
+        let mut infos: Vec<String> = texts(&reply.infos).collect();
         if reply.data.result.iter().any(|series| series.histograms.is_some()) {
-            warnings.push(NATIVE_HISTOGRAMS.into());
+            infos.push(NATIVE_HISTOGRAMS.into());
         }
         let result = reply.data.result.iter();
         let mut series: Vec<_> = result
@@ -79,7 +93,7 @@ impl Matrix {
         let left_out = series.len().saturating_sub(MAX_SERIES);
         let traces = (series.into_iter().take(MAX_SERIES))
             .map(|(labels, values)| Trace { labels, samples: on_grid(values.get(), &slice) });
-        Ok(Self { slice, traces: traces.collect(), left_out, warnings })
+        Ok(Self { slice, traces: traces.collect(), left_out, warnings, infos })
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Answer<'a> {
     /// The target's, with its variables filled in.
     pub legend: Option<&'a str>,
     pub data: &'a Data,
+    /// The value at the very end of a range, where the panel has asked for that apart.
+    pub latest: Option<&'a Data>,
 }
 
 /// A frame, or the selector that found nothing for it.
@@ -46,3 +48,4 @@ macro_rules! dispatch {
     };
 }
 source_types!(dispatch);
+pub use prometheus::ask_latest;

@@ -2,7 +2,7 @@
 
 use super::{Answer, Query, Question, Read};
 use crate::{
-    model::{Column, Expression, Format, Subject, Target, Unbound},
+    model::{Column, Content, Expression, Format, Reducer, Subject, Target, Unbound},
     source::prometheus::{Ask, expression, frame},
 };
 
@@ -12,9 +12,35 @@ pub fn ask(expression: &Expression, question: Question) -> Result<Query, Unbound
     Ok(Query::prometheus(question.source, ask))
 }
 
+/// A range ends on a multiple of its step. A panel that shows the last value asks for that apart,
+/// unless no sample can have come since.
+pub fn ask_latest(
+    content: &Content,
+    range: &Query,
+    expression: &Expression,
+    question: Question,
+) -> Result<Option<Query>, Unbound> {
+    let Some(Ask::Range { step, .. }) = range.ask() else { return Ok(None) };
+    let shows_last = !content.kind.has_time_axis()
+        && !content.kind.shows_tables()
+        && !content.each_row
+        && expression.format == Format::Series
+        && matches!(content.reducer, Reducer::Last | Reducer::LastValue | Reducer::LastSample);
+    let lags = *step > question.source.scrape_interval
+        || (content.sparkline && content.reducer == Reducer::Last);
+    let instant = Expression { is_instant: true, ..expression.clone() };
+    let (latest, _) = expression::ask(&instant, question.source, question.scope)?;
+    // MetricsQL's `running_sum` and its kin mean something else at one instant.
+    let is_alike = !expression::looks_along_the_range(latest.expr().unwrap_or_default());
+    Ok((shows_last && lags && is_alike).then(|| Query::prometheus(question.source, latest)))
+}
+
 pub fn read(&Expression { format, .. }: &Expression, answer: &Answer) -> Read<'static> {
-    let &Answer { content, target, query, legend, data } = answer;
+    let &Answer { content, target, query, legend, data, latest } = answer;
     let mut frame = frame::series(data);
+    if let Some(latest) = latest {
+        frame::end_with(&mut frame, frame::series(latest));
+    }
     let expr = query.ask().and_then(Ask::expr).unwrap_or_default();
     for series in &mut frame.series {
         let bound = series.labels.get("le").filter(|_| format == Format::Heatmap);

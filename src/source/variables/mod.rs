@@ -1,5 +1,6 @@
 //! Works out each variable's options and values, in the order in which they depend on each other.
 
+mod choices;
 mod options;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -12,8 +13,9 @@ use super::{
     prometheus::{expression::built_in, nearest_step},
 };
 use crate::model::{
-    ALL, Binding, Choice, Duration, Scope, Source, Unbound, Variable, VariableKind, references,
+    ALL, Binding, Choice, Duration, Scope, Source, Unbound, Variable, VariableKind,
 };
+pub use choices::Choices;
 use options::Lookup;
 
 /// What is known of a query: its data, why there is none, or nothing yet.
@@ -26,6 +28,8 @@ pub struct Resolved {
     pub options: Vec<Result<Rc<[Choice]>, Unbound>>,
     /// What has to be polled for that.
     pub queries: Vec<Query>,
+    /// The variables whose values in the address are no options any more, with those that still are.
+    pub outdated: Vec<(String, Vec<String>)>,
 }
 
 /// `picked` gives the values that the address has for a variable.
@@ -33,19 +37,16 @@ pub fn resolve(
     variables: &[Variable],
     scope: Scope,
     picked: &dyn Fn(&str) -> Vec<String>,
+    choices: &mut Choices,
     answer: &dyn Fn(&Query) -> Answer,
 ) -> Resolved {
     let options = vec![Err(Unbound::Pending); variables.len()];
     let scope = scope.with(built_in(&scope, Source::DEFAULT_SCRAPE_INTERVAL));
-    let mut resolved = Resolved { scope, options, queries: Vec::new() };
+    let mut resolved = Resolved { scope, options, queries: Vec::new(), outdated: Vec::new() };
     let mut waiting: Vec<usize> = (0..variables.len()).collect();
     while let Some(&first) = waiting.first() {
         let awaited = |index: usize| {
-            let query = variables[index].query.as_ref()?;
-            let texts = [&query.query].into_iter().chain(&query.regex);
-            let used = texts.flat_map(|text| references(text)).map(|used| used.name);
-            let mut used = used.chain(query.switch.as_ref().map(|switch| switch.variable.as_str()));
-            used.find_map(|name| {
+            variables[index].dependencies().find_map(|name| {
                 waiting.iter().copied().find(|other| variables[*other].name == name)
             })
         };
@@ -62,7 +63,12 @@ pub fn resolve(
                 )))
             }
         };
-        let binding = bind(variable, picked(&variable.name), &options, &resolved.scope);
+        let picked = picked(&variable.name);
+        let standing = choices.standing(variable, &picked, &options, &resolved.scope);
+        if standing != picked && options.is_ok() {
+            resolved.outdated.push((variable.name.clone(), standing.clone()));
+        }
+        let binding = bind(variable, standing, &options, &resolved.scope);
         resolved.scope.bindings.push(binding.into());
         resolved.options[index] = options;
         waiting.retain(|other| *other != index);

@@ -58,7 +58,9 @@ impl Lookup {
                 names = Some(pattern(format!("/{argument}/"))?);
                 list(List::Values(METRIC_NAME.into()), "")
             }
-            "query_result" => Ask::Instant { expr: argument.into(), at: scope.window.to },
+            "query_result" => {
+                Ask::Instant { expr: argument.into(), at: scope.window.to, since: None }
+            }
             _ => list(List::Series, &text),
         };
         let regex =

@@ -10,6 +10,15 @@ use crate::{
 
 /// `server` gives the `data` for a query's key, or nothing yet.
 fn resolved(variables: Json, address: &str, server: &dyn Fn(&str) -> Option<Json>) -> Resolved {
+    resolved_after(&mut Choices::default(), variables, address, server)
+}
+
+fn resolved_after(
+    choices: &mut Choices,
+    variables: Json,
+    address: &str,
+    server: &dyn Fn(&str) -> Option<Json>,
+) -> Resolved {
     let source = Source::new(SourceKind::Prometheus, "prom", "http://prom");
     let written = json!({"id": "d", "variables": variables});
     let (dashboard, problems) = parse_dashboard(&written, &[source]).unwrap();
@@ -21,7 +30,7 @@ fn resolved(variables: Json, address: &str, server: &dyn Fn(&str) -> Option<Json
         Some(Data::decode(Response::ok(body.to_string()), Shape::Answer, &poll).map(Rc::new))
     };
     let scope = Scope::new(1 << 40, Window::last(3_600_000));
-    resolve(&dashboard.variables, scope, &|name| params.all(name), &answer)
+    resolve(&dashboard.variables, scope, &|name| params.all(name), choices, &answer)
 }
 
 fn query(name: &str, query: &str) -> Json {
@@ -62,6 +71,31 @@ fn a_variable_waits_for_those_that_it_uses_in_whatever_order_they_are_written() 
     };
     assert_eq!(matcher(&resolved(variables.clone(), "", &server), "host").unwrap(), "\"a1\"");
     assert_eq!(matcher(&resolved(variables, "job=db", &server), "host").unwrap(), "\"d1\"");
+}
+
+#[test]
+fn a_variable_follows_its_parent_and_keeps_the_values_that_are_still_options() {
+    let host = with(query("host", "label_values(up{job=\"$job\"}, host)"), json!({"multi": true}));
+    let variables =
+        json!([{"name": "job", "type": "custom", "options": ["api", "db", "web"]}, host]);
+    let server = |key: &str| match key.rsplit(' ').next()? {
+        "up{job=\"api\"}" => Some(json!(["a1", "both"])),
+        "up{job=\"db\"}" => Some(json!(["d1", "both"])),
+        _ => None,
+    };
+    let mut choices = Choices::default();
+    let mut at = |address| {
+        let resolved = resolved_after(&mut choices, variables.clone(), address, &server);
+        (matcher(&resolved, "host"), resolved.outdated)
+    };
+    let outdated =
+        |kept: &[&str]| vec![("host".into(), kept.iter().map(|value| value.to_string()).collect())];
+    assert_eq!(at("job=api&host=a1"), (Ok("\"a1\"".into()), vec![]));
+    assert_eq!(at("job=web&host=a1"), (Err(Unbound::Pending), vec![]));
+    assert_eq!(at("job=db&host=a1"), (Ok("\"d1\"".into()), outdated(&[])));
+    assert_eq!(at("job=api&host=a1&host=both").1, []);
+    assert_eq!(at("job=db&host=a1&host=both"), (Ok("\"both\"".into()), outdated(&["both"])));
+    assert_eq!(at("job=api&host=gone"), (Ok("\"gone\"".into()), vec![]), "a link names both");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::{
 #[component]
 pub fn Account() -> Html {
     let (service, mut sign_ins) = (use_service(), use_tab(Vec::new(), Tab::sign_ins));
-    // An expired one still has data to clear.
+    // An expired one may still have actions to hide.
     sign_ins.retain(|sign_in| sign_in.standing != Standing::SignedOut);
     if sign_ins.is_empty() {
         return html! {};

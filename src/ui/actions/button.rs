@@ -27,14 +27,15 @@ pub fn ActionButton(ActionProps { action, scope }: &ActionProps) -> Html {
     let (service, is_open) = (use_service(), use_state_eq(|| false));
     let asks = action.confirm.is_some() || !action.fields.is_empty();
     let onclick = {
-        let (action, service, is_open) = (action.clone(), service.clone(), is_open.setter());
-        move |_| if asks { is_open.set(true) } else { submit_at_once(&service, &action) }
+        let (action, scope, service, is_open) =
+            (action.clone(), scope.clone(), service.clone(), is_open.setter());
+        move |_| if asks { is_open.set(true) } else { submit_at_once(&service, &action, &scope) }
     };
     let on_submit = {
-        let action = action.clone();
+        let (action, scope) = (action.clone(), scope.clone());
         move |form: Submission| {
             let typed: Vec<_> = action.fields.iter().map(|field| form.get(&field.id)).collect();
-            submit(&service, form, draft(&action, &typed));
+            submit(&service, form, draft(&action, &typed, &scope));
         }
     };
     let (title, was_open) = (action.title.clone(), *is_open);
@@ -44,7 +45,7 @@ pub fn ActionButton(ActionProps { action, scope }: &ActionProps) -> Html {
                 { Icon::Bolt.html() }<span class="name">{ &title }</span>
             </button>
             if was_open {
-                <Form {title} verb="Send" {on_submit} on_close={move |()| is_open.set(false)}>
+                <Form {title} source={action.source.id.clone()} verb="Send" {on_submit} on_close={move |()| is_open.set(false)}>
                     if let Some(question) = &action.confirm { <p>{ scope.text(question) }</p> }
                     { for action.fields.iter().map(|field| input(field, scope)) }
                 </Form>
@@ -53,23 +54,24 @@ pub fn ActionButton(ActionProps { action, scope }: &ActionProps) -> Html {
     }
 }
 
-fn submit_at_once(service: &Service, action: &Action) {
+fn submit_at_once(service: &Service, action: &Action, scope: &Scope) {
     let (teller, title) = (service.clone(), action.title.clone());
     let refuse = move |cause| teller.tell(&News::Failed(title, not_sent(cause)));
-    match draft(action, &[]) {
+    match draft(action, &[], scope) {
         Ok(draft) => service.submit(draft, move |stored| _ = stored.map_err(refuse)),
         Err(cause) => refuse(cause),
     }
 }
 
-fn draft(action: &Action, typed: &[String]) -> Result<Draft, String> {
-    let (path, body) = action.fill(typed)?;
+fn draft(action: &Action, typed: &[String], scope: &Scope) -> Result<Draft, String> {
+    let (path, body) = action.fill(typed, scope)?;
     Ok(Draft {
         title: action.title.clone(),
         source: Query::origin_of(&action.source),
         errand: Errand::Request { method: action.method, path, body },
         invalidates: action.invalidates.clone(),
         max_age: action.max_age,
+        timeout: action.timeout,
     })
 }
 

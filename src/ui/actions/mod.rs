@@ -2,6 +2,7 @@
 
 mod account;
 mod button;
+mod double_click;
 mod outbox;
 mod sign_in;
 mod toasts;

@@ -4,15 +4,14 @@ use yew::prelude::*;
 
 use crate::{
     browser::wall_clock,
-    coord::{Hindrance, Input, Item, OutboxCommand, OutboxState, Receipt, State},
-    model::Duration,
-    source::{Errand, alertmanager::SilenceChange},
+    coord::{Hindrance, Input, Item, Listed, OutboxCommand, Receipt, State},
+    model::{Duration, Zone},
     ui::{
         controls::{Banner, Dialog, download},
         hooks::{use_outbox, use_service, use_tab},
         icon::Icon,
         notices::offer_reload,
-        time::{Age, clock_time},
+        time::{Age, clock_time, time_in},
     },
 };
 
@@ -29,7 +28,7 @@ pub fn OutboxButton(OutboxButtonProps { can_act }: &OutboxButtonProps) -> Html {
     let is_open = use_state_eq(|| false);
     let ((pending, failed), is_troubled) = use_tab(Vec::new(), |tab| {
         let outbox = tab.outbox();
-        (outbox.counts(), outbox.is_newer || outbox.queue.unreadable.is_some())
+        (outbox.counts(), outbox.is_newer || outbox.unreadable().is_some())
     });
     let (was_open, close) = (*is_open, is_open.setter());
     let label = format!("Outbox: {pending} to send, {failed} that need a decision");
@@ -53,27 +52,54 @@ pub fn OutboxButton(OutboxButtonProps { can_act }: &OutboxButtonProps) -> Html {
 fn Queue() -> Html {
     let (outbox, service) = (use_outbox(), use_service());
     let command = Callback::from(move |command| service.send(Input::Outbox(command)));
+    let (hidden, shown): (Vec<_>, Vec<_>) = outbox.items().partition(|listed| listed.is_hidden);
     // What waits for a person comes first, so that a long queue cannot hide it.
-    let (mut items, rest): (Vec<_>, Vec<_>) = outbox.items().partition(OutboxState::needs_decision);
+    let (mut items, rest): (Vec<_>, Vec<_>) = shown.into_iter().partition(Listed::needs_decision);
     items.extend(rest);
     let unlisted = items.len().saturating_sub(MAX_LISTED);
-    let rows =
-        items.iter().take(MAX_LISTED).map(|(item, hindrance)| row(item, *hindrance, &command));
+    let rows = items.iter().take(MAX_LISTED).map(|listed| row(listed, &command));
+    let discarded: Vec<_> = outbox.discarded().map(|item| discarded(item, &command)).collect();
+    let receipts: Vec<_> = outbox.sent().map(receipt).collect();
     html! {
-        <>
+        // It takes the focus, which would otherwise go to the first action's button.
+        <div class="outbox" tabindex="-1" autofocus=true>
             if outbox.is_newer {
                 { offer_reload("data-outbox-newer", "A newer version keeps the outbox. Reload this tab to see it.") }
-            } else if items.is_empty() {
+            } else if items.is_empty() && hidden.is_empty() {
                 <p class="muted">{ "Nothing is waiting. Actions from every tab stay here until a server has taken them." }</p>
             }
-            { outbox.queue.unreadable.clone().map(|text| unreadable(text, &command)) }
+            { outbox.unreadable().map(|text| unreadable(text.into(), &command)) }
             <ul class="entries">{ for rows }</ul>
             if unlisted > 0 { <p class="muted">{ format!("And {unlisted} more.") }</p> }
-            if !outbox.queue.sent.is_empty() {
-                <h3 class="caption">{ "Delivered" }</h3>
-                <ul class="receipts">{ for outbox.queue.sent.iter().map(receipt) }</ul>
+            if !hidden.is_empty() { { of_other_users(&hidden, &command) } }
+            if !discarded.is_empty() {
+                <h3 class="caption">{ "Discarded" }</h3>
+                <ul class="receipts">{ for discarded }</ul>
             }
-        </>
+            if !receipts.is_empty() {
+                <h3 class="caption">{ "Delivered" }</h3>
+                <ul class="receipts">{ for receipts }</ul>
+            }
+        </div>
+    }
+}
+
+fn of_other_users(hidden: &[Listed], command: &Callback<OutboxCommand>) -> Html {
+    let keys: Vec<String> = hidden.iter().map(|listed| listed.item.key.clone()).collect();
+    let text = match keys.len() {
+        1 => "1 action is from another sign-in, and is not sent under this one.".into(),
+        count => {
+            format!("{count} actions are from another sign-in, and are not sent under this one.")
+        }
+    };
+    let command = command.clone();
+    let onclick =
+        move |_| keys.iter().for_each(|key| command.emit(OutboxCommand::Discard(key.clone())));
+    html! {
+        <div class="entry" data-outbox-hidden="">
+            <p class="words muted">{ text }</p>
+            <button class="button" data-discard="" {onclick}>{ "Discard" }</button>
+        </div>
     }
 }
 
@@ -88,37 +114,38 @@ fn unreadable(text: String, command: &Callback<OutboxCommand>) -> Html {
     Banner::Error.show(("data-outbox-unreadable", ""), body)
 }
 
-fn row(item: &Item, hindrance: Option<Hindrance>, command: &Callback<OutboxCommand>) -> Html {
+fn row(&Listed { item, hindrance, .. }: &Listed, command: &Callback<OutboxCommand>) -> Html {
     let Item { key, draft, state, .. } = item;
-    let owner = item.owner.as_ref().and_then(|owner| owner.user.as_deref());
     let next_attempt = || clock_time(wall_clock() + item.wait(wall_clock(), true));
-    let (tone, label, retry) = match (hindrance, state) {
-        (Some(Hindrance::SignIn), _) => ("warning", "Waits for a sign-in".into(), None),
-        (Some(Hindrance::OtherUser), _) => match owner {
-            Some(user) => ("warning", format!("Waits for {user}"), None),
-            None => ("warning", "From an earlier sign-in".into(), Some("Send as me")),
-        },
-        (_, State::Waiting) => ("info", "Waiting".into(), None),
-        (_, State::Sending) => ("info", "Sending".into(), None),
-        (_, State::BackingOff) => {
+    let (tone, label, retry) = match (state, hindrance) {
+        (State::Unknown, None) => ("warning", "Outcome unknown".into(), Some("Send again")),
+        (State::Unknown, Some(Hindrance::OtherUser)) => {
+            ("warning", "Outcome unknown".into(), Some("Send again as me"))
+        }
+        (State::Unknown, _) => ("warning", "Outcome unknown".into(), None),
+        (_, Some(Hindrance::SignIn)) => ("warning", "Waits for a sign-in".into(), None),
+        (_, Some(Hindrance::OtherUser)) => {
+            ("warning", "From an earlier sign-in".into(), Some("Send as me"))
+        }
+        (State::Waiting, _) => ("info", "Waiting".into(), None),
+        (State::Sending, _) => ("info", "Sending".into(), None),
+        (State::BackingOff, _) => {
             ("warning", format!("Again at {}", next_attempt()), Some("Send now"))
         }
-        (_, State::Limited) => ("warning", format!("Again at {}", next_attempt()), None),
-        (_, State::Failed) => ("error", "Failed".into(), Some("Retry")),
-        (_, State::Overdue) => {
+        (State::Limited, _) => ("warning", format!("Again at {}", next_attempt()), None),
+        (State::Failed, _) => ("error", "Failed".into(), Some("Retry")),
+        (State::Overdue, _) => {
             ("warning", format!("Older than {}", Duration(draft.max_age)), Some("Send anyway"))
         }
     };
-    let request = match &draft.errand {
-        Errand::Request { method, path, body } => {
-            let body = body.as_deref().unwrap_or_default();
-            format!("{} {}/{path} {body}", method.word(), draft.source.0)
+    let doubt = match state {
+        State::Unknown => Some("It may have had its effect. Check before you send it again."),
+        _ if item.is_in_doubt && item.needs_user() => {
+            Some("An earlier attempt may have had its effect.")
         }
-        Errand::Silence(SilenceChange::Create { matchers, .. }) => matchers
-            .iter()
-            .fold(draft.source.0.clone(), |text, matcher| format!("{text} {matcher}")),
-        Errand::Silence(_) => draft.source.0.clone(),
+        _ => None,
     };
+    let summary = draft.errand.summary(&draft.source.0);
     let button = |make: fn(String) -> OutboxCommand| {
         let key = key.clone();
         command.reform(move |_| make(key.clone()))
@@ -127,25 +154,43 @@ fn row(item: &Item, hindrance: Option<Hindrance>, command: &Callback<OutboxComma
         <li key={key.as_str()} class="entry" data-outbox-item={state.word()}>
             <div class="words">
                 <p class="lead"><b>{ &draft.title }</b><span class={classes!("chip", tone)}>{ label }</span></p>
-                <code class="name muted" title={request.clone()}>{ request }</code>
-                if let Some(cause) = &item.cause { <p>{ cause }</p> }
+                <code class="name muted" title={summary.clone()}>{ summary }</code>
+                if item.cause.is_some() || doubt.is_some() { <p>{ item.cause.clone() }{ " " }{ doubt }</p> }
                 <p class="muted small">
                     { "Asked " }<Age since={item.asked_at} />{ " ago" }
                     if item.attempts > 1 { { format!(" · {} attempts", item.attempts) } }
                 </p>
             </div>
-            if let Some(verb) = retry {
+            if let Some(verb) = retry.filter(|_| hindrance != Some(Hindrance::NoSource)) {
                 <button class="button" data-retry="" onclick={button(OutboxCommand::Retry)}>{ verb }</button>
             }
-            <button class="button" data-discard="" disabled={*state == State::Sending && hindrance.is_none()} onclick={button(OutboxCommand::Discard)}>{ "Discard" }</button>
+            <button class="button" data-discard="" disabled={*state == State::Sending && hindrance.is_none()} onclick={button(OutboxCommand::Discard)}>
+                { if *state == State::Unknown { "Dismiss" } else { "Discard" } }
+            </button>
         </li>
     }
 }
 
-fn receipt(Receipt { title, at, .. }: &Receipt) -> Html {
+fn discarded(Item { key, draft, .. }: &Item, command: &Callback<OutboxCommand>) -> Html {
+    let undone = key.clone();
+    let onclick = command.reform(move |_| OutboxCommand::UndoDiscard(undone.clone()));
     html! {
-        <li data-outbox-sent="">
-            { Icon::Check.html() }<span class="name">{ title }</span><span class="muted"><Age since={*at} />{ " ago" }</span>
+        <li key={key.as_str()} data-outbox-discarded="">
+            { Icon::Close.html() }{ description(&draft.title, &draft.errand.summary(&draft.source.0)) }
+            <button class="button" data-undo="" {onclick}>{ "Undo" }</button>
         </li>
     }
+}
+
+fn receipt(Receipt { key, title, summary, at, .. }: &Receipt) -> Html {
+    html! {
+        <li key={key.as_str()} data-outbox-sent="">
+            { Icon::Check.html() }{ description(title, summary.as_deref().unwrap_or_default()) }
+            <time class="muted" title={time_in(Zone::Local, *at)}>{ clock_time(*at) }</time>
+        </li>
+    }
+}
+
+fn description(title: &str, summary: &str) -> Html {
+    html! { <span class="name">{ title }{ " " }<code class="muted" title={summary.to_owned()}>{ summary }</code></span> }
 }

@@ -1,9 +1,9 @@
-//! Asks for a sign-in, once for each source that needs one.
+//! Offers a sign-in, once for each source that needs one or denies access.
 
 use yew::prelude::*;
 
 use crate::{
-    coord::{Input, SignIn, Standing, Tab},
+    coord::{Denial, Input, Standing, Tab},
     model::Scheme,
     source::Secret,
     ui::{
@@ -15,46 +15,63 @@ use crate::{
 
 #[component]
 pub fn SignInNotices() -> Html {
-    let sign_ins = use_tab(Vec::new(), Tab::sign_ins).into_iter();
-    let needed = sign_ins.filter(|sign_in| sign_in.standing != Standing::SignedIn);
-    needed
-        .map(|needed| html! { <Notice key={needed.source.as_str()} needed={needed.clone()} /> })
+    let denials = use_tab(Vec::new(), Tab::denials).into_iter();
+    denials
+        .map(|denial| html! { <Notice key={denial.source.id.as_str()} denial={denial.clone()} /> })
         .collect()
 }
 
 #[derive(Properties, PartialEq)]
 struct NoticeProps {
-    needed: SignIn,
+    denial: Denial,
 }
 
 #[component]
-fn Notice(NoticeProps { needed }: &NoticeProps) -> Html {
-    let SignIn { source, auth, standing, user } = needed;
-    let (service, is_open, scheme) = (use_service(), use_state_eq(|| false), auth.scheme);
+fn Notice(NoticeProps { denial }: &NoticeProps) -> Html {
+    let Denial { source, standing, user, is_signing_out } = denial;
+    let (id, auth) = (&source.id, source.auth.as_ref());
+    let (service, is_open) = (use_service(), use_state_eq(|| false));
+    // Without `auth`, a source gets the cookies of the page's own origin.
+    let scheme = auth.map_or(Scheme::Cookie, |auth| auth.scheme);
     let on_submit = {
-        let source = source.clone();
+        let id = id.clone();
         move |form: Submission| {
-            let input = typed(scheme, source.clone(), &form);
+            let input = typed(scheme, id.clone(), &form);
             form.finish(input.as_ref().map(drop).map_err(|cause| cause.to_string()));
-            input.into_iter().for_each(|input| service.send(input));
+            if let Ok(input) = input {
+                service.send(input);
+                service.send(Input::Invalidate(vec![id.clone()]));
+            }
         }
     };
     let text = match standing {
-        Standing::Expired => format!(
-            "The source {source} refuses your sign-in. Its data is not refreshed, and its actions wait."
-        ),
-        _ => format!("Sign in to see the data of the source {source}."),
+        Standing::SignedIn => format!("The source {id} refuses access. Signing in may help."),
+        // A cookie that never named a user may never have been there.
+        Standing::Expired if scheme != Scheme::Cookie || user.is_some() => {
+            format!(
+                "The source {id} refuses your sign-in. Its data is not shown, and its actions wait."
+            )
+        }
+        _ if *is_signing_out => {
+            format!(
+                "You are signed out of {id} here. Its server is told as soon as it can be reached."
+            )
+        }
+        _ => format!("Sign in to see the data of the source {id}."),
     };
-    let login_page = auth.login_url.as_ref().map(|url| {
+    // Single sign-on answers any address of the source with its page.
+    let login_url = auth.and_then(|auth| auth.login_url.as_ref());
+    let login_url = login_url.or((scheme == Scheme::Cookie).then_some(&source.url));
+    let login_page = login_url.map(|url| {
         html! { <p>{ link(url, html! { <>{ Icon::Link.html() }{ "Open the sign-in page" }</> }) }</p> }
     });
     let (was_open, close) = (*is_open, is_open.setter());
     let button = html! { <button class="button primary" onclick={move |_| is_open.set(true)}>{ "Sign in" }</button> };
     html! {
         <>
-            { Banner::Warning.show(("data-sign-in", source), html! { <><p>{ text }</p>{ button }</> }) }
+            { Banner::Warning.show(("data-sign-in", id), html! { <><p>{ text }</p>{ button }</> }) }
             if was_open {
-                <Form title={format!("Sign in to {source}")} verb={if scheme == Scheme::Cookie { "Continue" } else { "Sign in" }} {on_submit} on_close={move |()| close.set(false)}>
+                <Form title={format!("Sign in to {id}")} verb={if scheme == Scheme::Cookie { "Continue" } else { "Sign in" }} {on_submit} on_close={move |()| close.set(false)}>
                     if scheme == Scheme::Cookie {
                         <p>{ "This source knows you by a cookie. Sign in on its own page, then continue here." }</p>
                     } else {
@@ -63,9 +80,10 @@ fn Notice(NoticeProps { needed }: &NoticeProps) -> Html {
                             { field("password", "Password", "password", "") }
                         } else {
                             { field("token", "Token", "password", "") }
-                            if auth.refresh_url.is_some() { { field("refresh_token", "Refresh token (optional)", "password", "") } }
+                            if auth.is_some_and(|auth| auth.refresh_url.is_some()) { { field("refresh_token", "Refresh token (optional)", "password", "") } }
                         }
-                        <p class="muted small">{ "It serves all tabs, stays in this browser until you sign out, and goes only to this source." }</p>
+                        <label class="check"><input type="checkbox" name="remember" />{ "Remember on this device" }</label>
+                        <p class="muted small">{ "It serves all tabs, and goes only to this source. Unless it is remembered, it ends when the browser quits." }</p>
                     }
                     { login_page }
                 </Form>
@@ -75,7 +93,7 @@ fn Notice(NoticeProps { needed }: &NoticeProps) -> Html {
 }
 
 fn typed(scheme: Scheme, source: String, form: &Submission) -> Result<Input, &'static str> {
-    let (secret, user) = match scheme {
+    let (mut secret, user) = match scheme {
         Scheme::Cookie => (None, None),
         Scheme::Bearer => {
             let secret = Secret::bearer(&form.get("token"), &form.get("refresh_token"));
@@ -93,5 +111,8 @@ fn typed(scheme: Scheme, source: String, form: &Submission) -> Result<Input, &'s
             )
         }
     };
+    if let Some(secret) = &mut secret {
+        secret.is_transient = form.get("remember") != "true";
+    }
     Ok(Input::SignIn { source, secret, user })
 }

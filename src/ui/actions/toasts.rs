@@ -5,11 +5,16 @@ use std::rc::Rc;
 use gloo::utils::document;
 use yew::prelude::*;
 
+use super::double_click::use_double_click_guard;
 use crate::{
     browser::notification,
-    coord::{News, Notice},
+    coord::{ActionNews, Input, News, Notice, OutboxCommand, Progress},
     model::keyword,
-    ui::{hooks::use_service, icon::Icon, time::use_visible_seconds},
+    ui::{
+        hooks::{use_news, use_service},
+        icon::Icon,
+        time::use_visible_seconds,
+    },
 };
 
 const MAX_TOASTS: usize = 4;
@@ -21,6 +26,8 @@ keyword! {
         Accepted = "accepted",
         Delivered = "delivered",
         Failed = "failed",
+        Unknown = "unknown",
+        Overdue = "overdue",
         Notice = "notice",
     }
 }
@@ -38,8 +45,10 @@ struct Stack(Vec<Toast>);
 
 enum Change {
     Show(Toast),
-    Dismiss(usize),
-    Clear,
+    /// By its notice's id.
+    Dismiss(String),
+    /// All that tell of the source with this id.
+    Forget(String),
     SecondPassed,
 }
 
@@ -50,10 +59,7 @@ impl Reducible for Stack {
         let mut toasts = self.0.clone();
         match change {
             Change::Show(toast) => {
-                // An action's toasts follow each other in one place, but none hides a failure.
-                toasts.retain(|old| {
-                    old.notice.id != toast.notice.id || (old.kind == Kind::Failed && *old != toast)
-                });
+                toasts.retain(|old| old.notice.id != toast.notice.id);
                 if toasts.len() >= MAX_TOASTS {
                     toasts.remove(
                         toasts.iter().position(|old| old.seconds_left.is_some()).unwrap_or(0),
@@ -61,9 +67,10 @@ impl Reducible for Stack {
                 }
                 toasts.push(toast);
             }
-            Change::Dismiss(place) if place < toasts.len() => _ = toasts.remove(place),
-            Change::Dismiss(_) => {}
-            Change::Clear => toasts.clear(),
+            Change::Dismiss(id) => toasts.retain(|toast| toast.notice.id != id),
+            Change::Forget(source) => {
+                toasts.retain(|toast| !toast.notice.sources.contains(&source))
+            }
             Change::SecondPassed => {
                 toasts.retain(|toast| toast.seconds_left != Some(0));
                 toasts
@@ -79,51 +86,81 @@ impl Reducible for Stack {
 #[component]
 pub fn Toasts() -> Html {
     let (service, stack) = (use_service(), use_reducer_eq(Stack::default));
-    use_effect_with((service, stack.dispatcher()), |(service, stack)| {
-        let stack = stack.clone();
-        let subscription = service.hear_news(move |news| {
-            changes_for(news).into_iter().for_each(|change| stack.dispatch(change))
-        });
-        move || drop(subscription)
-    });
+    let told = stack.dispatcher();
+    use_news(move |news| changes_for(news).into_iter().for_each(|change| told.dispatch(change)));
+    use_double_click_guard();
     let clock = stack.dispatcher();
     let is_timed = stack.0.iter().any(|toast| toast.seconds_left.is_some());
     use_visible_seconds(is_timed, move || clock.dispatch(Change::SecondPassed));
-    let toasts = stack.0.iter().enumerate().map(|(place, Toast { kind, notice, .. })| {
-        let stack = stack.dispatcher();
+    let toasts = stack.0.iter().map(|Toast { kind, notice, .. }| {
+        let (stack, id) = (stack.dispatcher(), notice.id.clone());
         let (icon, tone) = match kind {
             Kind::Accepted => (Icon::Outbox, "info"),
             Kind::Delivered => (Icon::Check, "good"),
             Kind::Failed => (Icon::Warning, "error"),
+            Kind::Unknown | Kind::Overdue => (Icon::Warning, "warning"),
             Kind::Notice => (Icon::Bell, if notice.is_critical { "error" } else { "warning" }),
+        };
+        let command = |make: fn(String) -> OutboxCommand| {
+            let (service, key) = (service.clone(), notice.id.clone());
+            move |_| service.send(Input::Outbox(make(key.clone())))
         };
         let href = Some(notice.link.clone()).filter(|link| link.starts_with('#'));
         html! {
-            <div class={classes!("toast", tone)} data-toast={kind.word()}>
+            <div key={format!("{} {}", notice.id, kind.word())} class={classes!("toast", tone)} data-toast={kind.word()}>
                 { icon.html() }
                 <a {href}><b>{ &notice.title }</b>{ " " }<span>{ &notice.body }</span></a>
-                { Icon::Close.button("dismiss", "Dismiss", (move |_| stack.dispatch(Change::Dismiss(place))).into()) }
+                if *kind == Kind::Unknown {
+                    <div class="buttons">
+                        <button class="button" data-do="send-again" onclick={command(OutboxCommand::Retry)}>{ "Send again" }</button>
+                        <button class="button" data-do="dismiss" onclick={command(OutboxCommand::Discard)}>{ "Dismiss" }</button>
+                    </div>
+                } else {
+                    { Icon::Close.button("dismiss", "Dismiss", (move |_| stack.dispatch(Change::Dismiss(id.clone()))).into()) }
+                }
             </div>
         }
     });
     html! { <div class="toasts" aria-live="polite">{ for toasts }</div> }
 }
 
+/// An action has one toast, which follows its progress.
+fn of_action(ActionNews { key, title, progress }: ActionNews) -> Change {
+    let (kind, body, seconds_left) = match progress {
+        Progress::Gone => return Change::Dismiss(key),
+        Progress::Saving => {
+            (Kind::Accepted, "Storage is slow. It is sent once it is saved.".into(), None)
+        }
+        Progress::Accepted => (Kind::Accepted, "Saved in the outbox.".into(), Some(4)),
+        Progress::Delivered => (Kind::Delivered, "Delivered.".into(), Some(4)),
+        Progress::Failed(cause) => (Kind::Failed, cause, None),
+        Progress::Unknown(cause) => (Kind::Unknown, format!("Outcome unknown. {cause}"), None),
+        Progress::Overdue(cause) => (Kind::Overdue, cause, None),
+    };
+    Change::Show(Toast {
+        kind,
+        notice: Notice { id: key, title, body, ..Notice::default() },
+        seconds_left,
+    })
+}
+
 /// A hidden tab raises notices on the desktop instead, if it may.
 fn changes_for(news: News) -> Vec<Change> {
-    let of_action = |kind, title: String, body: &str| {
-        let notice = Notice { id: title.clone(), title, body: body.into(), ..Notice::default() };
-        vec![Change::Show(Toast {
-            kind,
-            notice,
-            seconds_left: (kind != Kind::Failed).then_some(4),
-        })]
-    };
     match news {
-        News::Accepted(title) => of_action(Kind::Accepted, title, "Saved in the outbox."),
-        News::Delivered(title) => of_action(Kind::Delivered, title, "Delivered."),
-        News::Failed(title, cause) => of_action(Kind::Failed, title, &cause),
-        News::UserChanged => vec![Change::Clear],
+        // It takes the place of an earlier refusal, which is known by its title.
+        News::Action(news) if news.progress == Progress::Accepted => {
+            vec![Change::Dismiss(news.title.clone()), of_action(news)]
+        }
+        News::Action(news) => vec![of_action(news)],
+        News::Failed(title, cause) => {
+            vec![of_action(ActionNews {
+                key: title.clone(),
+                title,
+                progress: Progress::Failed(cause),
+            })]
+        }
+        News::UserChanged(source) => vec![Change::Forget(source)],
+        News::Invalidated(_) => Vec::new(),
         News::Raised(notices) => {
             let unshown = condensed(notices)
                 .into_iter()

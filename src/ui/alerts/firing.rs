@@ -62,6 +62,7 @@ fn observation(source: &Source, result: &QueryState, firing: &[Alert]) -> Observ
         body: alert.summary().map_or_else(|| alert.labels.selector(", "), Into::into),
         link: Route::Alerts.href(),
         is_critical: is_critical(alert),
+        sources: vec![source.id.clone()],
     };
     Observation {
         topic: Query::json(source, ALERTS).key().as_str().into(),

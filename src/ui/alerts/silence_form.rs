@@ -80,7 +80,7 @@ fn SilenceForm(SilenceFormProps { from, on_close }: &SilenceFormProps) -> Html {
         }
     };
     html! {
-        <Form title={format!("Silence {}", alert.name())} verb="Silence" {on_submit} {on_close}>
+        <Form title={format!("Silence {}", alert.name())} source={source.id.clone()} verb="Silence" {on_submit} {on_close}>
             <label>
                 { "Matchers" }
                 <textarea class="field code" name="matchers" spellcheck="false" defaultvalue={own}
@@ -151,5 +151,6 @@ pub fn draft(source: &Source, title: String, change: SilenceChange) -> Draft {
         errand: Errand::Silence(change),
         invalidates: vec![source.id.clone()],
         max_age: Action::DEFAULT_MAX_AGE,
+        timeout: None,
     }
 }

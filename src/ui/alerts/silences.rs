@@ -10,7 +10,10 @@ use super::{
 use crate::{
     browser::wall_clock,
     model::{Duration, Millis, Source, Zone, sort_by},
-    source::alertmanager::{SILENCES, Silence, SilenceChange},
+    source::{
+        Query,
+        alertmanager::{SILENCES, Silence, SilenceChange},
+    },
     ui::{
         actions::submit,
         controls::{Form, Submission, field},
@@ -48,10 +51,9 @@ pub fn Silences(SilencesProps { sources }: &SilencesProps) -> Html {
             .extend(listed.filter(|silence| !silence.is_expired).map(|silence| (source, silence)));
     }
     sort_by(&mut silences, |(_, a), (_, b)| (a.ends_at, &a.id).cmp(&(b.ends_at, &b.id)));
-    let rows = silences
-        .iter()
-        .take(MAX_LISTED)
-        .map(|(source, silence)| row(source, silence, sources.len() > 1, &intend));
+    let rows = silences.iter().take(MAX_LISTED).map(|(source, silence)| {
+        row(source, silence, server_time(&service, source), sources.len() > 1, &intend)
+    });
     let failures = sources.iter().zip(&results).filter_map(|(source, result)| {
         let text =
             format!("Those of {} may be missing or old. {}", source.id, result.failure.as_ref()?);
@@ -67,7 +69,7 @@ pub fn Silences(SilencesProps { sources }: &SilencesProps) -> Html {
                     <p class="muted aside">{ format!("Only the {MAX_LISTED} that end first are listed.") }</p>
                 }
             </section>
-            { (*intent).clone().map(|intent| form(intent, service, intend.reform(|()| None))) }
+            { (*intent).clone().map(|intent| form(intent, service.clone(), intend.reform(|()| None))) }
         </>
     }
 }
@@ -75,6 +77,7 @@ pub fn Silences(SilencesProps { sources }: &SilencesProps) -> Html {
 fn row(
     source: &Source,
     silence: &Silence,
+    now: Millis,
     names_source: bool,
     intend: &Callback<Option<Intent>>,
 ) -> Html {
@@ -87,9 +90,9 @@ fn row(
             <div class="words">
                 <p class="lead">
                     <b>{ silence.reason() }</b>
-                    if silence.is_pending { <span class="chip info">{ format!("Starts in {}", until(silence.starts_at)) }</span> }
+                    if silence.is_pending { <span class="chip info">{ format!("Starts in {}", until(silence.starts_at, now)) }</span> }
                     <span class="muted small" title={format!("Until {}", time_in(Zone::Local, silence.ends_at))}>
-                        { format!("by {} · ends in {}", silence.author, until(silence.ends_at)) }
+                        { format!("by {} · ends in {}", silence.author, until(silence.ends_at, now)) }
                         if names_source { { format!(" · {}", source.id) } }
                     </span>
                 </p>
@@ -101,9 +104,13 @@ fn row(
     }
 }
 
+fn server_time(service: &Service, source: &Source) -> Millis {
+    wall_clock() + service.read(|tab| tab.clock_offset(&Query::origin_of(source)))
+}
+
 /// In whole minutes, rounded up.
-fn until(wall: Millis) -> Duration {
-    Duration((wall.saturating_sub(wall_clock()).max(0) / 60_000 + 1) * 60_000)
+fn until(time: Millis, now: Millis) -> Duration {
+    Duration((time.saturating_sub(now).max(0) / 60_000 + 1) * 60_000)
 }
 
 fn form(
@@ -113,25 +120,27 @@ fn form(
 ) -> Html {
     let verb = if extends { "Extend" } else { "Expire" };
     let title = format!("{verb} the silence of {}", subject(&silence.matchers));
-    let ends_at = silence.ends_at;
+    let (ends_at, source_id) = (silence.ends_at, source.id.clone());
+    let now = server_time(&service, &source);
     let on_submit = {
         let title = title.clone();
         move |form: Submission| {
-            let id = silence.id.clone();
+            let (id, matchers) = (silence.id.clone(), silence.matchers.clone());
             let change = match extends {
                 true => length(&form).map(|more| SilenceChange::Extend {
                     id,
-                    ends_at: ends_at.max(wall_clock()) + more,
+                    ends_at: ends_at + more,
+                    matchers,
                 }),
-                false => Ok(SilenceChange::Expire { id }),
+                false => Ok(SilenceChange::Expire { id, matchers }),
             };
             submit(&service, form, change.map(|change| draft(&source, title.clone(), change)));
         }
     };
     html! {
-        <Form {title} {verb} {on_submit} {on_close}>
+        <Form {title} source={source_id} {verb} {on_submit} {on_close}>
             if extends {
-                <p>{ format!("It ends in {}.", until(ends_at)) }</p>
+                <p>{ format!("It ends in {}.", until(ends_at, now)) }</p>
                 { field("duration", "How much longer", "text", "1h") }
             } else {
                 <p>{ "It ends now, and the alerts that it matches notify again." }</p>

@@ -78,6 +78,7 @@ fn follow(
             body: format!("{} is at {value}.", if frame.series.len() > 1 { &series } else { "It" }),
             link: link.clone(),
             is_critical,
+            sources: read.queries.iter().map(|query| query.origin().0.clone()).collect(),
         };
         let notices = read.content.breaches(&frame).into_iter().map(notice).collect();
         reporter.report(Observation { topic: topic.clone(), as_of, notices });

@@ -19,12 +19,12 @@ use super::{
     time::{Age, offset},
 };
 use crate::{
-    model::{Cadence, Placed, Unavailable, Unbound, Zone, csv},
+    model::{Cadence, Millis, Placed, Unavailable, Unbound, Zone, csv},
     source::Plan,
 };
 use nearness::{Nearness, use_nearness};
 use outcome::{Outcome, State};
-pub use pause::Pause;
+pub use pause::{Pause, use_held, use_pause};
 use results::use_results;
 
 /// What all the panels of a page share.
@@ -33,6 +33,8 @@ pub struct Viewing {
     pub cadence: Cadence,
     pub zone: Zone,
     pub pause: Option<Same<Pause>>,
+    /// The wall time that a paused dashboard shows its range at. Unset while that is asked for.
+    pub paused_at: Option<Millis>,
     /// Cards begin anew when it changes, since they hold on to what they last showed.
     pub erasures: u32,
 }
@@ -67,12 +69,14 @@ fn plan(Placed { panel, scope, .. }: &Placed, zone: Zone) -> Planned {
 pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Html {
     let Placed { panel, place, scope, .. } = placed;
     let (node, is_inspected) = (use_node_ref(), use_state_eq(|| false));
-    let planned = use_memo((Same::from(panel), Same::from(scope), viewing.zone), |_| {
-        plan(placed, viewing.zone)
-    });
+    let follows_range = panel.content.as_ref().is_ok_and(|content| content.follows_range());
+    let awaits_moment = follows_range && viewing.pause.is_some() && viewing.paused_at.is_none();
+    let planned =
+        use_memo((Same::from(panel), Same::from(scope), viewing.zone, awaits_moment), |_| {
+            if awaits_moment { Err((State::Loading, None)) } else { plan(placed, viewing.zone) }
+        });
     // A JSON panel gathers its history wherever it is.
-    let is_lazy = panel.content.as_ref().is_ok_and(|content| content.follows_range());
-    let nearness = use_nearness(&node, is_lazy);
+    let nearness = use_nearness(&node, follows_range);
     let (results, is_held) = use_results(planned.as_ref().as_ref().ok(), nearness, viewing);
 
     let previous = use_mut_ref(Outcome::default);
@@ -80,7 +84,7 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
         ((*planned).clone(), results.clone(), nearness == Nearness::Far),
         |(planned, results, is_far)| {
             let outcome = match planned {
-                Ok(_) if *is_far => previous.borrow().aged(results),
+                Ok(plan) if *is_far => previous.borrow().aged(plan, results),
                 Ok(plan) => Outcome::of(plan, results, &previous.borrow()),
                 Err((state, message)) => {
                     Outcome::without_plan(*state, message.clone(), &previous.borrow())
@@ -112,7 +116,9 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
         let is_inspected = is_inspected.setter();
         move |is_open| is_inspected.set(is_open)
     });
-    let save = frame.clone().filter(|frame| !frame.is_empty()).map(|frame| {
+    // While it loads, the frame is that of another variable or range.
+    let is_previous = *state == State::Loading && frame.is_some();
+    let save = frame.clone().filter(|frame| !frame.is_empty() && !is_previous).map(|frame| {
         let name = format!("{}.csv", if title.is_empty() { id } else { title.as_str() });
         Icon::Download.button(
             "csv",
@@ -125,6 +131,8 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
         State::Stale => Some(("chip warning", "Stale · ")),
         _ => is_held.then_some(("chip paused", "Paused · ")),
     };
+    let since =
+        updated_at.map(|at| viewing.paused_at.filter(|_| follows_range).unwrap_or(at).min(at));
     let at = place.at.map(|(x, y)| format!("--x:{};--y:{};", x + 1, y + 1)).unwrap_or_default();
     html! {
         <article
@@ -144,9 +152,10 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
                 }
                 { links(&panel.links, scope) }
                 if let Some(time) = known.and_then(|plan| plan.own_time.as_ref()) { <span data-own-time="">{ time }</span> }
-                if let Some(((class, label), since)) = age.zip(*updated_at) {
+                if let Some(((class, label), since)) = age.zip(since) {
                     <span {class} data-age="">{ label }<Age {since} /></span>
                 }
+                if is_previous { <span class="chip" data-previous="">{ "Previous data" }</span> }
                 <div class="tools">
                     if plan.is_some() { { Icon::Code.button("inspect", "Query, timing and raw data", inspect.reform(|_| true)) } }
                     { save }

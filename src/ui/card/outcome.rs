@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use crate::{
     coord::QueryState,
-    model::{Content, Frame, Millis, PanelKind, Series, Value, keyword},
-    source::{Data, Plan, Reading},
+    model::{Content, Duration, Frame, Millis, PanelKind, Series, Value, keyword},
+    source::{Data, Plan, Query, Reading, Response},
 };
 
 keyword! {
@@ -31,6 +31,8 @@ pub struct Outcome {
     /// What was asked for, and the answers while all are fresh.
     plan: Option<Rc<Plan>>,
     answers: Option<Vec<Option<Rc<Data>>>>,
+    /// The messages that are about the replies, and not about what they hold.
+    remarks: Vec<String>,
 }
 
 impl Outcome {
@@ -41,7 +43,10 @@ impl Outcome {
     }
 
     /// For a panel that nobody sees: it is not drawn again, but says when it has fallen behind.
-    pub fn aged(&self, results: &[QueryState]) -> Self {
+    pub fn aged(&self, plan: &Rc<Plan>, results: &[QueryState]) -> Self {
+        if self.plan.as_ref() != Some(plan) {
+            return Self::without_plan(State::Loading, None, self);
+        }
         let is_behind =
             results.iter().any(|result| result.stale) || oldest(results) != self.updated_at;
         let state = if is_behind && self.updated_at.is_some() { State::Stale } else { self.state };
@@ -53,15 +58,19 @@ impl Outcome {
         let is_sound = results.iter().all(|result| result.failure.is_none() && !result.stale);
         let answers = is_sound.then(|| results.iter().map(|result| result.data.clone()).collect());
         let is_same_plan = previous.plan.as_ref() == Some(plan);
-        if previous.state == State::Fresh && is_same_plan && is_sound && answers == previous.answers
+        let remarks = remarks(plan, results);
+        if previous.state == State::Fresh
+            && is_same_plan
+            && is_sound
+            && (&answers, &remarks) == (&previous.answers, &previous.remarks)
         {
             return Self { updated_at: oldest(results), answers, ..previous.clone() };
         }
-        Self {
-            plan: Some(plan.clone()),
-            answers,
-            ..Self::read(plan, results, previous, is_same_plan)
+        let mut read = Self::read(plan, results, previous, is_same_plan);
+        if read.state != State::Loading {
+            read.messages.extend(remarks.iter().cloned());
         }
+        Self { plan: Some(plan.clone()), answers, remarks, ..read }
     }
 
     fn read(plan: &Plan, results: &[QueryState], previous: &Self, is_same_plan: bool) -> Self {
@@ -132,6 +141,27 @@ impl Outcome {
         }
         showing(state, None, messages)
     }
+}
+
+fn remarks(plan: &Plan, results: &[QueryState]) -> Vec<String> {
+    let mut remarks = Vec::new();
+    let is_late = results.iter().any(|result| result.is_old && result.failure.is_none());
+    match results.iter().map(|result| result.cache_age).max().unwrap_or(0) {
+        age if age > Response::ORDINARY_AGE => {
+            remarks.push(format!("A cache had held this reply for {}.", Duration(age)))
+        }
+        _ if is_late => remarks.push("Waiting for the server to answer.".into()),
+        _ => {}
+    }
+    let lacks_date = |(query, result): (&Query, &QueryState)| {
+        query.depends_on_time() && result.data.is_some() && result.clock_offset.is_none()
+    };
+    if plan.queries.iter().zip(results).any(lacks_date) {
+        remarks.push(
+            "The server's Date header cannot be read, so times follow this device's clock.".into(),
+        );
+    }
+    remarks
 }
 
 fn oldest(results: &[QueryState]) -> Option<Millis> {

@@ -5,10 +5,14 @@ use web_sys::{Element, HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::Dialog;
+use crate::{coord::News, ui::hooks::use_news};
 
 #[derive(Properties, PartialEq)]
 pub struct FormProps {
     pub title: AttrValue,
+    /// The id of the source that it writes to. It closes when that source's user changes.
+    #[prop_or_default]
+    pub source: Option<AttrValue>,
     /// On the button that submits it.
     pub verb: AttrValue,
     pub on_submit: Callback<Submission>,
@@ -54,8 +58,16 @@ impl Submission {
 }
 
 #[component]
-pub fn Form(FormProps { title, verb, on_submit, on_close, children }: &FormProps) -> Html {
+pub fn Form(FormProps { title, source, verb, on_submit, on_close, children }: &FormProps) -> Html {
     let progress = use_state(|| Progress::Typing);
+    use_news({
+        let (source, on_close) = (source.clone(), on_close.clone());
+        move |news| {
+            if matches!(news, News::UserChanged(id) if source.as_deref() == Some(&id)) {
+                on_close.emit(());
+            }
+        }
+    });
     let onsubmit = {
         let (progress, on_submit) = (progress.setter(), on_submit.clone());
         move |event: SubmitEvent| {

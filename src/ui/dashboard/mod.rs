@@ -1,5 +1,6 @@
 //! One dashboard: its toolbar, its variables, and its rows of panels.
 
+mod moment;
 mod refresh_picker;
 mod rows;
 mod time_picker;
@@ -14,24 +15,29 @@ use yew::prelude::*;
 use super::{
     actions,
     alerts::Thresholds,
-    card::{Pause, Viewing},
+    card::{Viewing, use_pause},
     controls::{Banner, links},
     hooks::use_tab,
     icon::Icon,
     route::{self, use_address},
     same::Same,
-    time::{offset, use_minute},
+    time::offset,
     use_invalidate,
 };
 use crate::{
     browser::wall_clock,
     coord::Tab,
-    model::{Dashboard, Scope, View},
-    source::{Plan, Query},
+    model::{Dashboard, Scope, View, Zone, sort_by},
+    source::{Plan, variables::Resolved},
 };
+use moment::{Moment, use_moment};
 pub use rows::cards;
 use time_picker::TimePicker;
 use variables::use_variables;
+
+/// What the Refresh button does, as a context for the page's children.
+#[derive(Clone, PartialEq)]
+pub struct Refresh(pub Callback<()>);
 
 #[derive(Properties, PartialEq)]
 pub struct DashboardProps {
@@ -46,40 +52,22 @@ pub struct DashboardProps {
 
 #[component]
 pub fn DashboardPage(DashboardProps { dashboard, tools, children }: &DashboardProps) -> Html {
-    let (address, minute, refreshes) = (use_address(), use_minute(), use_state(|| 0));
-    let erasures = use_tab(Vec::new(), Tab::erasures);
+    let (address, erasures) = (use_address(), use_tab(Vec::new(), Tab::erasures));
     let zone = View::zone(dashboard, &address.params);
     let view_at = |now| View::of(dashboard, &address.params, now, &|at| offset(zone, at));
-    // While it is paused, time stands still until the range changes or Refresh is pressed.
-    let View { is_paused, range, .. } = view_at(minute);
-    let occasion = ((!is_paused).then_some(minute), range, *refreshes, erasures);
-    let (now, pause) = &*use_memo(occasion, |_| (minute, Rc::new(Pause::default())));
-    let view = view_at(*now);
-    let (resolved, scope) =
-        use_variables(dashboard, &address.params, Scope::new(*now, view.window), &view);
-    let pause = is_paused.then(|| pause.into());
-    let viewing = Viewing { cadence: view.cadence, zone, pause, erasures };
+    let View { is_paused, range, cadence, .. } = view_at(wall_clock());
+    let pause = use_pause(is_paused, (range, erasures));
+    let Moment { now, paused_at } = use_moment(dashboard, pause.as_ref(), cadence.refresh);
+    let view = view_at(now);
+    let base = Scope { is_paused, ..Scope::new(now, view.window) };
+    let (resolved, scope) = use_variables(dashboard, &address.params, base, &view);
+    let viewing = Viewing { cadence, zone, pause, paused_at, erasures };
 
-    let refresh = {
-        let (dashboard, resolved, scope, invalidate) =
-            (dashboard.clone(), resolved.clone(), scope.clone(), use_invalidate());
-        move |_| {
-            let cards = cards(&dashboard, &scope);
-            let plans = cards.iter().filter_map(|(_, placed)| {
-                Plan::new(placed.panel.content.as_ref().ok()?, &placed.scope, &|at| {
-                    offset(zone, at)
-                })
-                .ok()
-            });
-            let queries =
-                plans.flat_map(|plan| plan.queries).chain(resolved.queries.iter().cloned());
-            let mut keys: Vec<String> =
-                queries.map(|query: Query| query.key().as_str().into()).collect();
-            keys.dedup();
-            invalidate.emit(keys);
-            refreshes.set(*refreshes + 1);
-        }
-    };
+    let invalidate = use_invalidate();
+    let refresh = use_callback(
+        (dashboard.clone(), Same::from(&resolved), zone),
+        move |(), (dashboard, resolved, zone)| invalidate.emit(keys(dashboard, resolved, *zone)),
+    );
     let zoom_out =
         move |_| route::change(&|params| params.with_range(&view.window.zoomed_out(wall_clock())));
     let has_range = dashboard.contents().any(|content| content.follows_range());
@@ -106,7 +94,7 @@ pub fn DashboardPage(DashboardProps { dashboard, tools, children }: &DashboardPr
                     </div>
                 }
                 <div class="joined">
-                    <button class="button" data-refresh="" title="Refresh now, in every tab" onclick={refresh}>
+                    <button class="button" data-refresh="" title="Refresh now, in every tab" onclick={refresh.reform(|_| ())}>
                         { Icon::Refresh.html() }<span>{ "Refresh" }</span>
                     </button>
                     { refresh_picker::view(&address, &view, dashboard.cadence.refresh) }
@@ -120,11 +108,31 @@ pub fn DashboardPage(DashboardProps { dashboard, tools, children }: &DashboardPr
                 { Banner::Warning.say("data-address-error", &view.faults.join(" ")) }
             }
             { variables::faults(&resolved) }
-            { children.clone() }
+            <ContextProvider<Refresh> context={Refresh(refresh)}>{ children.clone() }</ContextProvider<Refresh>>
             <Thresholds dashboard={dashboard.clone()} scope={scope.clone()} {zone} cadence={(!view.is_paused).then_some(view.cadence)} />
             { rows::view(dashboard, &scope, &viewing, address.params.get("viewPanel")) }
         </>
     }
+}
+
+/// Of all that the dashboard asks for, in this tab and in those that are paused when it is not,
+/// or the other way round.
+fn keys(dashboard: &Dashboard, resolved: &Resolved, zone: Zone) -> Vec<String> {
+    let mut queries = [moment::queries(dashboard), resolved.queries.clone()].concat();
+    for is_paused in
+        [false, true].into_iter().filter(|is_paused| !is_paused || resolved.scope.is_paused)
+    {
+        let scope = Rc::new(Scope { is_paused, ..resolved.scope.clone() });
+        let plans = cards(dashboard, &scope).into_iter().filter_map(|(_, placed)| {
+            Plan::new(placed.panel.content.as_ref().ok()?, &placed.scope, &|at| offset(zone, at))
+                .ok()
+        });
+        queries.extend(plans.flat_map(|plan| plan.queries));
+    }
+    let mut keys: Vec<String> = queries.iter().map(|query| query.key().as_str().into()).collect();
+    sort_by(&mut keys, Ord::cmp);
+    keys.dedup();
+    keys
 }
 
 fn open_another_tab(_: MouseEvent) {

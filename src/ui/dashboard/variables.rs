@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use gloo::utils::window;
 use yew::prelude::*;
 
 use crate::{
@@ -9,9 +10,9 @@ use crate::{
     model::{Cadence, Dashboard, Millis, Params, Scope, Unbound, View},
     source::{
         Query,
-        variables::{Resolved, resolve},
+        variables::{Choices, Resolved, resolve},
     },
-    ui::{controls::Banner, hooks::use_service, same::Same, use_queries},
+    ui::{controls::Banner, hooks::use_service, route::Address, same::Same, use_queries},
 };
 
 /// Options change seldom, and lists of labels are costly for the server.
@@ -42,7 +43,7 @@ pub fn use_variables(
     let state = |tab: &Tab, query: &Query| tab.query(&query.key(), cadence);
 
     // Which queries there are depends on their answers, so those of the last render are the clue.
-    let asked = use_mut_ref(Vec::<Query>::new);
+    let (asked, choices) = (use_mut_ref(Vec::<Query>::new), use_mut_ref(Choices::default));
     let answers: Vec<_> =
         service.read(|tab| asked.borrow().iter().map(|query| state(tab, query)).collect());
     let resolved =
@@ -51,6 +52,7 @@ pub fn use_variables(
                 &dashboard.variables,
                 base.clone(),
                 &|name| params.all(&parameter(name)),
+                &mut choices.borrow_mut(),
                 &|query| {
                     let state = service.read(|tab| state(tab, query));
                     state.data.map(Ok).or(state.failure.map(Err))
@@ -59,8 +61,21 @@ pub fn use_variables(
         });
     asked.replace(resolved.queries.clone());
     use_queries(resolved.queries.iter().map(|query| Want::new(query.clone(), cadence)).collect());
+    use_effect_with(resolved.outdated.clone(), |outdated| correct_address(outdated));
     let scope = use_memo(resolved.scope.clone(), Scope::clone);
     (resolved, scope)
+}
+
+/// In place, so that Back undoes the change of the parent and this together.
+fn correct_address(outdated: &[(String, Vec<String>)]) {
+    let mut address = Address::current();
+    for (name, values) in outdated {
+        let values: Vec<&str> = values.iter().map(String::as_str).collect();
+        address.params = address.params.with(&parameter(name), &values);
+    }
+    if !outdated.is_empty() {
+        _ = window().location().replace(&address.href());
+    }
 }
 
 /// Names each cycle and each variable without options, hidden ones too.

@@ -10,7 +10,7 @@ use crate::{
         Query,
         prometheus::{Completion, texts},
     },
-    ui::{controls::value_in, use_queries},
+    ui::{controls::value_in, dashboard::Refresh, use_queries},
 };
 
 /// Names are those of this long a past.
@@ -33,7 +33,7 @@ fn split_at_caret(field: &HtmlTextAreaElement) -> (String, String) {
 
 #[component]
 pub fn QueryField(QueryFieldProps { source, expr, on_run }: &QueryFieldProps) -> Html {
-    let node = use_node_ref();
+    let (node, refresh) = (use_node_ref(), use_context::<Refresh>());
     // The text before the caret while suggestions are wanted, and the one that the arrows are on.
     let typing = use_state_eq(|| None::<(String, Option<usize>)>);
     use_effect_with((node.clone(), expr.clone()), |(node, expr)| {
@@ -77,10 +77,15 @@ pub fn QueryField(QueryFieldProps { source, expr, on_run }: &QueryFieldProps) ->
         })
     };
     let run = {
-        let (node, typing) = (node.clone(), typing.setter());
-        on_run.reform(move |()| {
+        let (node, typing, expr, on_run) =
+            (node.clone(), typing.setter(), expr.clone(), on_run.clone());
+        Callback::from(move |()| {
             typing.set(None);
-            value_in(&node)
+            match (value_in(&node), &refresh) {
+                // The address would not change, and so nothing would happen.
+                (typed, Some(Refresh(refresh))) if typed.trim() == expr => refresh.emit(()),
+                (typed, _) => on_run.emit(typed),
+            }
         })
     };
     let onkeydown = {

@@ -131,10 +131,13 @@ impl Tab {
 
     fn take_from_leader(&mut self, key: &Key, record: Record, shift: Millis) -> bool {
         let now = self.cx.now();
-        let is_new = entry::touch(&mut self.queries.entries, key, now)
-            .record
-            .absorb(record.shifted(shift, now));
+        let record = record.shifted(shift, now);
+        let clock_offset = record.reply.as_ref().and_then(|reply| reply.clock_offset);
+        let is_new = entry::touch(&mut self.queries.entries, key, now).record.absorb(record);
         if is_new {
+            if let Some(offset) = clock_offset {
+                self.queries.poller.source_mut(&key.origin()).clock_offset = offset;
+            }
             self.following.overdue.remove(key);
             self.following.neglected.retain(|other| other != key);
         }

@@ -229,6 +229,7 @@ impl Tab {
             marks: marked
                 .flat_map(|(key, entry)| entry.record.marks.iter().map(|mark| (key.clone(), *mark)))
                 .collect(),
+            purges: self.queries.purges(),
             revalidate: std::mem::take(&mut following.revalidate),
             joining: following.joining,
         };

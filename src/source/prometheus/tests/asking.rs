@@ -3,7 +3,10 @@ use proptest::prelude::*;
 use super::*;
 use crate::{
     model::Edge,
-    source::{Method, prometheus::Ask},
+    source::{
+        Method,
+        prometheus::{Ask, List},
+    },
 };
 
 fn filled(keys: Json, mut query: Json, length: Millis) -> String {
@@ -65,9 +68,15 @@ fn a_query_that_depends_on_its_range_has_no_tail() {
     let is_whole = |expr| {
         matches!(chart(expr, Window::last(HOUR)).ask(), Some(Ask::Range { whole: true, .. }))
     };
-    for expr in
-        ["x @ start()", "x OFFSET -1h", "x@END ( )", "increase(x[$__range])", "x * ${__range_s}"]
-    {
+    for expr in [
+        "x @ start()",
+        "x OFFSET -1h",
+        "x@END ( )",
+        "increase(x[$__range])",
+        "x * ${__range_s}",
+        "max_over_time(x[range()])",
+        "x offset (-5m)",
+    ] {
         assert!(is_whole(expr), "{expr}");
     }
     for expr in ["range_avg(x)", "1 + running_sum (x)", "topk_max(3, x)", "keep_last_value(x)"] {
@@ -89,11 +98,58 @@ fn a_long_query_is_a_form() {
 }
 
 #[test]
-fn only_a_fixed_range_that_has_ended_is_final() {
-    let is_final =
-        |to| prepare(&chart("up", Window { from: Edge::At(NOW - HOUR), to }), at(NOW)).1.is_final;
-    let ends = [Edge::At(NOW - 1), Edge::At(NOW + HOUR), Edge::Ago(MINUTE)];
-    assert_eq!(ends.map(is_final), [true, false, false]);
+fn only_a_fixed_range_that_has_settled_is_final() {
+    let is_final = |to| {
+        prepare(&chart("up", Window { from: Edge::At(NOW - 2 * HOUR), to }), at(NOW)).1.is_final
+    };
+    let ends = [Edge::At(NOW - HOUR), Edge::At(NOW - 1), Edge::At(NOW + HOUR), Edge::Ago(MINUTE)];
+    assert_eq!(ends.map(is_final), [true, false, false, false]);
+}
+
+#[test]
+fn the_length_of_a_range_is_the_part_that_has_passed_when_it_is_asked() {
+    for (kind, to) in
+        [("stat", Edge::At(NOW + 13 * HOUR)), ("stat", Edge::Ago(0)), ("timeseries", Edge::Ago(0))]
+    {
+        let window = Window { from: Edge::At(NOW - 647 * MINUTE), to };
+        let query = json!({"expr": "x[$__range] / $__range_s"});
+        let query = plan(kind, json!({"min_step": "1m", "max_points": 1_440}), query, window)
+            .queries
+            .remove(0);
+        let asked = |wall| fields(&prepare(&query, at(wall)).0).get("query").unwrap().to_owned();
+        assert_eq!([asked(NOW), asked(NOW + MINUTE)], ["x[38820s] / 38820", "x[38880s] / 38880"]);
+    }
+}
+
+#[test]
+fn a_range_in_the_future_is_empty_until_it_begins() {
+    for kind in ["stat", "timeseries"] {
+        let window = Window { from: Edge::At(NOW + HOUR), to: Edge::At(NOW + 2 * HOUR) };
+        let plan = plan(kind, json!({}), json!({"expr": "up"}), window);
+        let reply = Response::ok(success("vector", json!([{"metric": {}, "value": [0, "1"]}])));
+        let data = decode(reply, prepare(&plan.queries[0], at(NOW)).1).unwrap();
+        let frame = plan.read(&[Some(&data)]).frame;
+        assert!(frame.is_empty() && frame.notes == ["This range has not begun yet."]);
+        assert_eq!(fields(&prepare(&plan.queries[0], at(NOW + HOUR)).0).get("query"), Some("up"));
+    }
+}
+
+#[test]
+fn a_label_that_a_path_cannot_hold_is_escaped() {
+    for (label, segment) in [
+        ("service.name", "service.name"),
+        ("\"service.name\"", "service.name"),
+        ("k8s.io/app_name", "U__k8s_2e_io_2f_app__name"),
+        ("..", "U___2e__2e_"),
+    ] {
+        let ask = Ask::List {
+            list: List::Values(label.into()),
+            selector: None,
+            window: Window::last(HOUR),
+        };
+        let url = prepare(&Query::prometheus(&source(), ask), at(NOW)).0.url;
+        assert!(url.starts_with(&format!("http://prom/api/v1/label/{segment}/values?")), "{url}");
+    }
 }
 
 proptest! {

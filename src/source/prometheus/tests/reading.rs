@@ -48,6 +48,37 @@ fn a_table_shows_infinities() {
 }
 
 #[test]
+fn a_stat_with_a_sparkline_has_the_value_of_one_without() {
+    let month = Window::last(30 * 24 * HOUR);
+    let stat = |keys| plan("stat", keys, json!({"expr": "x"}), month);
+    let (plain, plan) = (stat(json!({})), stat(json!({"sparkline": true})));
+    assert_eq!(plan.queries[1..], plain.queries);
+
+    let (wall, step) = (NOW + 23 * MINUTE, NOW / 1_000);
+    let past = |host| json!({"metric": {"host": host}, "values": [[step, "1"]]});
+    let present = |host| json!({"metric": {"host": host}, "value": [wall / 1_000, "9"]});
+    let replies = [json!([past("ended"), past("on")]), json!([present("new"), present("on")])];
+    let data = [0, 1].map(|index| {
+        let reply = Response::ok(success("matrix", replies[index].clone()));
+        decode(reply, prepare(&plan.queries[index], at(wall)).1).unwrap()
+    });
+    let series = plan.read(&[Some(&data[0]), Some(&data[1])]).frame.series;
+    let shown: Vec<_> =
+        series.iter().map(|series| format!("{} {}", series.name, series.current)).collect();
+    assert_eq!(shown, [r#"{host="ended"} "#, r#"{host="on"} 9"#, r#"{host="new"} 9"#]);
+}
+
+#[test]
+fn what_the_server_says_of_its_result_is_shown() {
+    for kind in ["stat", "timeseries"] {
+        let body = json!({"status": "success", "isPartial": true, "infos": ["No counter"], "data": {"result": []}});
+        let frame =
+            answer(&panel(kind, json!({"expr": "x"})), Response::ok(body.to_string())).unwrap();
+        assert_eq!(frame.notes, ["The server says that this result is partial.", "No counter"]);
+    }
+}
+
+#[test]
 fn a_scalar_is_one_value_and_no_result_is_no_fault() {
     assert_eq!(instant("stat", json!([300, "7"])).series[0].current, 7.0.into());
     assert!(instant("stat", json!([])).is_empty() && range("timeseries", json!([])).is_empty());

@@ -38,7 +38,42 @@ fn a_refresh_asks_for_the_overlap_and_a_little_more() {
     let (whole, length) = poll(at(NOW), &steady);
     assert_eq!(length, 3_600);
     assert_eq!(poll(after(&whole, NOW + 15_000), &steady).1, 360);
-    assert_eq!(poll(after(&whole, NOW + 5 * MINUTE), &steady).1, 720);
+    assert_eq!(poll(after(&whole, NOW + 25_000), &steady).1, 960, "every fifth reaches further");
+    assert_eq!(poll(after(&whole, NOW + 5 * MINUTE), &steady).1, 1_920);
+}
+
+/// Whether five polls bring all that the server has by then.
+fn catches_up(before: History, now: History) -> bool {
+    let polls = (1..=5).map(|count| NOW + count * 5_000);
+    let held = polls
+        .fold(poll(at(NOW), before).0, |held, wall| poll(after(&held, wall), now).0.upon(&held));
+    lines(&held) == lines(&poll(at(NOW + 25_000), now).0)
+}
+
+#[test]
+fn late_samples_show_within_five_polls() {
+    let is_recent = |time, minutes: i64| time > NOW / 1_000 - minutes * 60;
+    // As in a sum, nothing shows that a part is missing.
+    assert!(catches_up(
+        &|series, time| steady(series + i64::from(is_recent(time, 14)), time),
+        &steady
+    ));
+    assert!(catches_up(
+        &|series, time| steady(series, time).filter(|_| !is_recent(time, 40)),
+        &steady
+    ));
+}
+
+#[test]
+fn a_partial_result_is_not_continued_and_an_info_outlasts_a_tail() {
+    let with = |key: &str| {
+        let body = json!({"status": "success", key: ["Said"], "data": {"result": []}}).to_string();
+        decode(Response::ok(body), prepare(&chart("x", Window::last(HOUR)), at(NOW)).1).unwrap()
+    };
+    assert_eq!(poll(after(&with("warnings"), NOW + 5_000), &steady).1, 3_600);
+    let (tail, length) = poll(after(&with("infos"), NOW + 5_000), &steady);
+    let notes = super::super::frame::series(&tail.upon(&with("infos"))).notes;
+    assert_eq!((length, notes), (360, vec!["Said".into()]));
 }
 
 #[test]
@@ -63,12 +98,12 @@ fn all_is_fetched_again_by_hand_now_and_then_and_when_the_clock_goes_back() {
 fn a_tail_does_not_join_what_it_does_not_continue() {
     let first = poll(at(NOW), &steady).0;
     let later = poll(after(&first, NOW + 10 * MINUTE), &steady).0.upon(&first);
-    let tail = poll(after(&later, NOW + 11 * MINUTE), &steady).0;
+    let tail = poll(after(&later, NOW + 10 * MINUTE + 15_000), &steady).0;
     assert!(tail.upon(&later).is_whole());
     assert!(!tail.upon(&first).is_whole(), "a tail was missed");
 
     let backfilled = poll(at(NOW + 10 * MINUTE), &steady).0;
-    let tail = poll(after(&backfilled, NOW + 11 * MINUTE), &steady).0;
+    let tail = poll(after(&backfilled, NOW + 10 * MINUTE + 15_000), &steady).0;
     assert!(!tail.upon(&later).is_whole(), "a whole fetch was missed");
 }
 

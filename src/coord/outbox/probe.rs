@@ -1,0 +1,89 @@
+//! Finds out whether a server is up before it is sent an action that cannot be repeated.
+//!
+//! A browser reports a refused connection and a dropped one alike. So only a server that is known
+//! to be down beforehand lets an action wait, and go by itself later.
+
+use crate::{
+    coord::{Effect, Ticket, context::Context},
+    model::{Map, Millis, Source},
+    source::Failure,
+};
+
+/// An answer vouches for its server this long, which spares each action of a run its own probe.
+const VOUCHES_FOR: Millis = 250;
+
+enum Knowledge {
+    /// With the time at which it is given up.
+    Probing(Ticket, Millis),
+    Answered(Millis),
+    /// Until it has been reported, with the cause.
+    Down(Option<Failure>),
+    /// It has answered a poll since. A server may keep the page from seeing the reply to a probe.
+    Back,
+}
+
+/// By the id of each source.
+#[derive(Default)]
+pub(in crate::coord) struct Probes(Map<String, Knowledge>);
+
+impl Probes {
+    /// Whether the server is up. Nothing, while a probe is on its way.
+    pub(super) fn check(
+        &mut self,
+        cx: &mut Context,
+        source: &Source,
+    ) -> Option<Result<(), Failure>> {
+        let (next, answer) = match self.0.remove(&source.id) {
+            Some(Knowledge::Back) => return Some(Ok(())),
+            Some(Knowledge::Answered(at)) if cx.now() - at <= VOUCHES_FOR => return Some(Ok(())),
+            Some(Knowledge::Down(Some(failure))) => (Knowledge::Down(None), Some(Err(failure))),
+            Some(Knowledge::Probing(ticket, deadline)) if cx.reached(deadline) => {
+                cx.emit(Effect::Abort(ticket));
+                (Knowledge::Down(None), Some(Err(Failure::TimedOut(source.timeout))))
+            }
+            Some(probing @ Knowledge::Probing(..)) => (probing, None),
+            _ => {
+                let (ticket, deadline) = (cx.ticket(), cx.now() + source.timeout);
+                cx.emit(Effect::Probe(ticket, source.url.clone()));
+                cx.reached(deadline);
+                (Knowledge::Probing(ticket, deadline), None)
+            }
+        };
+        self.0.insert(source.id.clone(), next);
+        answer
+    }
+
+    pub fn probed(&mut self, cx: &Context, ticket: Ticket, outcome: Result<(), Failure>) {
+        let is_it =
+            |known: &&mut Knowledge| matches!(known, Knowledge::Probing(own, _) if *own == ticket);
+        if let Some(known) = self.0.values_mut().find(is_it) {
+            *known = outcome.map_or_else(
+                |failure| Knowledge::Down(Some(failure)),
+                |()| Knowledge::Answered(cx.now()),
+            );
+        }
+    }
+
+    pub(super) fn action_answered(&mut self, cx: &Context, source: &str) {
+        self.0.insert(source.into(), Knowledge::Answered(cx.now()));
+    }
+
+    pub fn poll_answered(&mut self, source: &String) {
+        if let Some(known @ Knowledge::Down(_)) = self.0.get_mut(source) {
+            *known = Knowledge::Back;
+        }
+    }
+
+    /// What is known of a source says nothing once it has no action waiting.
+    pub(super) fn retain(&mut self, cx: &mut Context, is_needed: impl Fn(&str) -> bool) {
+        self.0.retain(|source, known| match known {
+            _ if is_needed(source) => true,
+            Knowledge::Answered(_) => true,
+            Knowledge::Probing(ticket, _) => {
+                cx.emit(Effect::Abort(*ticket));
+                false
+            }
+            Knowledge::Down(_) | Knowledge::Back => false,
+        });
+    }
+}
