@@ -2,6 +2,9 @@
 
 import { json } from "./replies.js";
 
+/** For the `sources` of a config whose server honours the key. */
+export const IDEMPOTENT = { api: { type: "json", url: "/api", idempotent: true } };
+
 /** A POST to `/api/<id>`. */
 export function action(id, keys) {
   return { id, source: "api", path: id, ...keys };
@@ -28,7 +31,7 @@ export function idempotent(reply = json({})) {
 /** Sets the fields of the open dialog by name, and submits it. */
 export async function submitForm(tab, fields = {}) {
   await fillForm(tab, fields);
-  await tab.click("dialog[open] [data-confirm]");
+  await tab.press("dialog[open] [data-confirm]");
 }
 
 export async function fillForm(tab, fields) {

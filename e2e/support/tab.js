@@ -66,6 +66,12 @@ export class Tab {
     return this.page.locator(selector).click();
   }
 
+  /** Clicks as a script does. Soon after a click in the same place, `click` would make a double one. */
+  async press(selector) {
+    await this.shows(selector);
+    await this.evaluate((selector) => document.querySelector(selector).click(), selector);
+  }
+
   /** Brings the tab to the front of its window. */
   async show() {
     await this.page.bringToFront();

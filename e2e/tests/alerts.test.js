@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { fillForm, submitForm, untilOutbox } from "../support/actions.js";
+import { shiftClock, withSettableClock } from "../support/conditions.js";
 import { config, dashboard, stat } from "../support/configs.js";
 import { hangInTransaction, hangOutsideTransactions } from "../support/database.js";
 import { startAlertmanager } from "../support/prometheus.js";
@@ -120,15 +121,45 @@ test("the page and the panel show a real Alertmanager, though another is down", 
 
 test("on another origin, where DELETE is refused, a silence is made and expired", async (t) => {
   const { site } = await stageWithAlerts(t, { alerts: alertmanager.url });
-  const page = await site.openTab({ at: "alerts" });
+  // Its date cannot be read from here either, and this clock is ten minutes fast.
+  const page = await site.openTab({ at: "alerts", prepare: [withSettableClock] });
+  await shiftClock([page], 600_000);
 
   await page.click("[data-silence-alert]");
-  await submitForm(page, { author: "ada", comment: "Known" });
+  await submitForm(page, { duration: "1h", author: "ada", comment: "Known" });
+  await page.shows('[data-toast="delivered"]');
+  const [{ startsAt, endsAt }] = await silences();
+  assert.equal(Math.round((Date.parse(endsAt) - Date.parse(startsAt)) / 60_000), 60);
   await page.click("[data-expire]");
   await submitForm(page);
 
   await untilMatches(silences, []);
   await untilOutbox([page], 0);
+});
+
+test("a silence that a colleague narrows while the form is open stays as they made it", async (t) => {
+  const { site } = await stageWithAlerts(t, { alerts: "/alertmanager" });
+  const page = await site.openTab({ at: "alerts" });
+  async function post(silence) {
+    const [body, headers] = [JSON.stringify(silence), { "Content-Type": "application/json" }];
+    assert.ok((await fetch(`${alertmanager.url}/api/v2/silences`, { method: "POST", headers, body })).ok);
+  }
+  const matcher = (name) => ({ name, value: "a", isRegex: false });
+  const endsAt = new Date(Date.now() + 3_600_000).toISOString();
+  await post({ matchers: [matcher("team")], startsAt: new Date().toISOString(), endsAt, createdBy: "grace", comment: "Moving" });
+
+  for (const [failed, button] of ["[data-extend]", "[data-expire]"].entries()) {
+    const [seen] = await silences();
+    await page.press(`[data-silence="${seen.id}"] ${button}`);
+    await page.shows("dialog[open]");
+    await post({ ...seen, matchers: [...seen.matchers, matcher(`zone${failed}`)] });
+    const narrowed = await silences();
+    await submitForm(page);
+    await untilOutbox([page], 0, failed + 1);
+    await page.shows('[data-toast="failed"]', /somebody has changed it/);
+    assert.deepEqual(await silences(), narrowed);
+  }
+  await fetch(`${alertmanager.url}/api/v2/silence/${(await silences())[0].id}`, { method: "DELETE" });
 });
 
 /** Notes the title of each desktop notification in `window.notified`. */

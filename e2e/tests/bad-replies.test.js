@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { action } from "../support/actions.js";
 import { config, INTERVAL_MS, stat } from "../support/configs.js";
 import {
   counter,
   droppedConnection,
   endless,
+  held,
   html,
   json,
   raw,
@@ -13,6 +15,7 @@ import {
 import { gaps, senders } from "../support/request-log.js";
 import { startServer } from "../support/server.js";
 import { stage } from "../support/stage.js";
+import { until } from "../support/until.js";
 
 /** Each with the message that it must get. The key is the id of the panel that receives it. */
 const FAULTS = {
@@ -99,6 +102,20 @@ test("failures back off, with no takeover, and a success restores the interval",
   assert.ok(gaps(failures).at(-1) > 2 * INTERVAL_MS, `gaps of ${gaps(failures)} ms`);
   await follower.panel("orders").keepsUpdating();
   assert.deepEqual(senders(site.polls()), [leader.name]);
+});
+
+test("slow paths leave connections for a quick one and for an action", async (t) => {
+  const slow = [1, 2, 3, 4, 5, 6].map((n) => stat(`a${n}`));
+  const sources = { api: { type: "json", url: "/api", timeout: "5m" } };
+  const site = await stage(t, config({ panels: [...slow, stat("orders")], actions: [action("act")] }, { sources }));
+  for (const { id } of slow) site.answer(id, held());
+  const tab = await site.openTab();
+
+  await tab.panel("orders").keepsUpdating();
+  site.answer("act", held());
+  await tab.click('[data-action="act"]');
+  await until(() => site.polls("act").length > 0);
+  await tab.panel("orders").keepsUpdating();
 });
 
 test("Retry-After is honoured, also by the next leader", async (t) => {

@@ -1,8 +1,8 @@
 import { test } from "node:test";
-import { database, hasAddress, openMetrics, showsSeries, stageMetrics, type } from "../support/metrics.js";
+import { asked, database, hasAddress, openMetrics, RANGE, showsSeries, stageMetrics, type } from "../support/metrics.js";
 import { series } from "../support/prometheus.js";
 import { json } from "../support/replies.js";
-import { untilMatches } from "../support/until.js";
+import { until, untilMatches } from "../support/until.js";
 
 const db = await database([
   series("node_load1", { instance: "a" }, 7),
@@ -26,6 +26,9 @@ test("a query is completed, run, and copied as a panel that shows the same", asy
   const name = 'node_load1{instance="a"}';
   await hasAddress(tab, { expr: name });
   await tab.panel("result").shows({ state: "fresh", legend: [[name, "7"]] });
+  const runs = asked(site, RANGE).length;
+  await tab.click('[data-do="run"]');
+  await until(() => asked(site, RANGE).slice(runs).some(({ start, end }) => end - start >= 3600));
 
   await tab.click('[data-do="copy"]');
   await type(tab, '[name="expr"]', " ");

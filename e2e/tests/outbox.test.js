@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
-import { action, idempotent, keyOf, submitForm, untilOutbox } from "../support/actions.js";
+import { action, IDEMPOTENT, idempotent, keyOf, submitForm, untilOutbox } from "../support/actions.js";
 import { INSECURE_HOST, launchBrowser } from "../support/browser.js";
 import { anotherBuild } from "../support/builds.js";
 import { withoutChannel, withStorageDenied } from "../support/conditions.js";
@@ -26,7 +26,7 @@ const CONFIG = config({
       body: { refund: "{{refund}}", why: "{{why}}" },
     }),
   ],
-});
+}, { sources: IDEMPOTENT });
 const RETRY = '[data-action="retry"]';
 
 async function stageWithActions(t, options) {
@@ -73,7 +73,7 @@ test("a follower's action is sent once by the leader, and refreshes every tab", 
   await t.test("an action made offline survives a reload, and is one request online", async () => {
     const before = requests().length;
     await tabs[0].goOffline();
-    await tabs[1].click(RETRY);
+    await tabs[1].press(RETRY);
     await tabs[0].shows('[data-outbox-item="backing-off"]', /offline/);
     await tabs[1].reload();
     await untilOutbox(tabs, 1);
@@ -95,7 +95,7 @@ for (const [fault, mode, hosting] of [
     server.reply = held();
     await follower.click(RETRY);
     await until(() => requests().length === 1);
-    await follower.click(RETRY);
+    await follower.press(RETRY);
     await untilOutbox([follower], 2);
 
     server.reply = json({});
@@ -163,6 +163,7 @@ test("408 and 429 are tried again, by tabs that cannot even hear each other", as
 
 const FORMATS = join(REPOSITORY, "src/coord/outbox/formats");
 const SAMPLES = await readdir(FORMATS);
+const FORMAT = Math.max(...SAMPLES.map((file) => parseInt(file)));
 const storeQueue = (tab, queue) => writeStore(tab, "outbox", { queue });
 const storedQueue = async (tab) => (await readStore(tab, "outbox")).queue;
 
@@ -181,8 +182,8 @@ for (const file of SAMPLES) {
 
     await untilOutbox(tabs, 0, 5);
     const { format, queue } = JSON.parse(await storedQueue(tabs[0]));
-    const essence = (all) => all.filter((item) => !item.is_sequel).map(({ key, draft }) => [key, draft]);
-    assert.equal(format, SAMPLES.length);
+    const essence = (all) => all.filter((item) => !item.is_sequel).map(({ key, draft }) => [key, draft.title, draft.source, draft.errand.Request]);
+    assert.equal(format, FORMAT);
     assert.deepEqual(essence(queue.items), essence(items));
 
     await t.test("an action past its age asks before it is sent", async () => {
@@ -194,7 +195,7 @@ for (const file of SAMPLES) {
       assert.deepEqual(site.polls("orders/retry").map(keyOf), [items[0].key]);
     });
 
-    await t.test("no tab migrates again, which would drop the new receipt", async () => {
+    await t.test("an edit by another tab keeps the new receipt", async () => {
       await tabs[2].click("[data-outbox]");
       await tabs[2].click("[data-discard]");
       await untilOutbox(tabs, 0, 3);
@@ -206,19 +207,19 @@ for (const file of SAMPLES) {
 test("a queue of a newer format is left alone, and a damaged one is kept", async (t) => {
   const { site, requests } = await stageWithActions(t);
   const [tab] = await site.openTabs(1);
-  const newer = JSON.stringify({ format: SAMPLES.length + 1, queue: "unknown" });
+  const newer = JSON.stringify({ format: FORMAT + 1, queue: "unknown" });
 
   await storeQueue(tab, newer);
   await tab.click(RETRY);
   await tab.shows('[data-toast="failed"]', /newer version/);
   assert.deepEqual([await storedQueue(tab), requests()], [newer, []]);
 
-  await storeQueue(tab, '{"format": 1, "que');
-  await tab.click(RETRY);
+  await storeQueue(tab, '{"format": 2, "que');
+  await tab.press(RETRY);
   await tab.click("[data-outbox]");
   await tab.shows("[data-outbox-sent]", /Retry/);
   await tab.shows("[data-outbox-unreadable]");
-  assert.equal(JSON.parse(await storedQueue(tab)).queue.unreadable, '{"format": 1, "que');
+  assert.equal(JSON.parse(await storedQueue(tab)).queue.unreadable, '{"format": 2, "que');
 });
 
 test("an action that cannot be stored is refused, and not sent", async (t) => {

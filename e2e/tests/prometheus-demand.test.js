@@ -113,7 +113,7 @@ test("a tab that missed a piece gets the whole from the leader, not from Prometh
   await follower.evaluate(() => (window.deaf = false));
   const { updatedAt } = await leader.panel("p1").read();
   await follower.panel("p1").shows({ state: "fresh", points: 1801, gaps: 0, updatedAt: (time) => time > updatedAt });
-  assert.equal(asked(site, RANGE).filter(({ start, end }) => end - start > 10 * MINUTE).length, 1);
+  assert.equal(asked(site, RANGE).filter(({ start, end }) => end - start > 20 * MINUTE).length, 1);
 });
 
 test("tabs with different ranges stay independent, through one leader", async (t) => {

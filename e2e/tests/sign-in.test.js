@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { action, idempotent, submitForm, untilOutbox } from "../support/actions.js";
 import { Authority, authOf, SECRET } from "../support/authority.js";
-import { INSECURE_HOST } from "../support/browser.js";
+import { INSECURE_HOST, launchBrowser } from "../support/browser.js";
 import { withChannelWatched, withoutChannel } from "../support/conditions.js";
 import { config, dashboard, stat } from "../support/configs.js";
 import { cachedKeys, hangInTransaction, hangOutsideTransactions, readStore, untilCached } from "../support/database.js";
 import { counter, held, json, status } from "../support/replies.js";
 import { senders } from "../support/request-log.js";
-import { stage } from "../support/stage.js";
+import { scratchFolder, stage } from "../support/stage.js";
 import { until, untilMatches } from "../support/until.js";
 
 const ASKS = '[data-sign-in="api"]';
@@ -18,7 +18,8 @@ const [ADA, GRACE] = [{ value: "ada".length }, { value: "grace".length }];
 async function stageWithUsers(t, auth, { timeout, ...options } = {}) {
   const sources = { api: { type: "json", url: "/api", auth, timeout }, open: { type: "json", url: "/open" } };
   const panels = [stat("orders"), stat("stock"), stat("clock", { query: { source: "open" } })];
-  const dashboards = [dashboard("orders", { panels, actions: [action("retry")] })];
+  const actions = [action("retry"), action("ask", { confirm: true }), action("other", { source: "open" })];
+  const dashboards = [dashboard("orders", { panels, actions })];
   const site = await stage(t, config({}, { sources, dashboards }), options);
   const [authority, server] = [new Authority(site), idempotent()];
   site.answer("retry", authority.guard(server));
@@ -27,8 +28,9 @@ async function stageWithUsers(t, auth, { timeout, ...options } = {}) {
   return { site, authority, server, letIntervalsPass };
 }
 
-async function signIn(tab, fields) {
+async function signIn(tab, fields, { remember } = {}) {
   await tab.click(`${ASKS} button`);
+  if (remember) await tab.click('[name="remember"]');
   await submitForm(tab, fields);
 }
 
@@ -54,7 +56,7 @@ test("a token typed in one tab serves all, and goes only to its source", async (
   await Promise.all(tabs.map((tab) => tab.shows(ASKS)));
   assert.deepEqual(site.polls(), []);
 
-  await signIn(tabs[1], authority.grant("ada"));
+  await signIn(tabs[1], authority.grant("ada"), { remember: true });
 
   await allShow(tabs, { state: "fresh", ...ADA });
   await tabs[2].shows("[data-account]", "ada");
@@ -85,8 +87,8 @@ test("a token typed in one tab serves all, and goes only to its source", async (
     site.server.route("/auth/refresh", status(401));
     authority.revoke();
     await Promise.all(tabs.map((tab) => tab.showsCount(ASKS, 1)));
-    await allShow(tabs, { state: "stale", message: /sign in/ });
-    await tabs[2].click('[data-action="retry"]');
+    await allShow(tabs, { state: "error", value: undefined, message: /sign in/ });
+    await tabs[2].press('[data-action="retry"]');
     const polls = site.polls().length;
     await letIntervalsPass();
     await untilOutbox(tabs, 1);
@@ -154,6 +156,78 @@ test("tabs that each poll, with no locks, share one refresh of a cookie", async 
     for (const tab of tabs) await tab.shows("[data-account]", "grace");
     assert.deepEqual(site.polls("retry"), []);
   });
+});
+
+test("a typed token outlives the browser only if it is to be remembered", async (t) => {
+  const { site, authority } = await stageWithUsers(t, authOf("bearer"));
+  const profile = await scratchFolder();
+  async function inNewRun(story) {
+    const browser = await launchBrowser({ profile });
+    await story(() => browser.openTab(site.server.url)).finally(() => browser.close());
+  }
+
+  await inNewRun(async (open) => {
+    const tab = await open();
+    await signIn(tab, authority.grant("ada"));
+    await untilCached(tab);
+    assert.ok(!JSON.stringify(await readStore(tab, "credentials")).includes(SECRET));
+    await tab.close();
+    await allShow([await open()], { state: "fresh", ...ADA });
+  });
+  await inNewRun(async (open) => {
+    const tab = await open();
+    await tab.shows(ASKS, /Sign in to see/);
+    await allShow([tab], { state: "error", value: undefined });
+    await untilMatches(async () => (await cachedKeys(tab)).filter((key) => key.startsWith("api/")), []);
+    await signIn(tab, authority.grant("grace"), { remember: true });
+    await untilCached(tab);
+  });
+  await inNewRun(async (open) => allShow([await open()], { state: "fresh", ...GRACE }));
+});
+
+test("a token endpoint that fails costs no refresh token", async (t) => {
+  const { site, authority } = await stageWithUsers(t, { ...authOf("bearer"), client_id: "lookout" });
+  const tab = await site.openTab();
+  await signIn(tab, authority.grant("ada"));
+  await allShow([tab], { state: "fresh" });
+  const refresh = (response, request) => (request.nth <= 3 ? status(503)(response) : authority.refresh(response, request));
+  site.server.route("/auth/refresh", refresh);
+
+  authority.expire();
+
+  await allShow([tab], { state: "stale", message: /renewal gets no answer/ });
+  await allShow([tab], { state: "fresh", ...ADA });
+  assert.deepEqual(authority.refreshes.map(({ parameters }) => parameters.client_id), Array(4).fill("lookout"));
+});
+
+test("a sign-out hides that user's work at once, and reaches the server when the connection returns", async (t) => {
+  const { site, authority } = await stageWithUsers(t, authOf("cookie"));
+  const tabs = await site.openWindows(2);
+  await tabs[0].shows(ASKS, /Sign in to see/);
+  await authority.setCookie(site.browser, "ada");
+  await signIn(tabs[0]);
+  await allShow(tabs, { state: "fresh", ...ADA });
+  site.answer("retry", status(422));
+  site.server.route("/open/other", status(422));
+  await tabs[1].click('[data-action="retry"]');
+  await tabs[1].click('[data-action="other"]');
+  await tabs[1].showsCount('[data-toast="failed"]', 2);
+  await tabs[1].click('[data-action="ask"]');
+  await tabs[1].shows("dialog[open]");
+
+  await tabs[0].goOffline();
+  await tabs[0].click("[data-account]");
+  await tabs[0].click('[data-sign-out="api"]');
+
+  await tabs[1].showsCount("dialog[open]", 0);
+  await untilMatches(() => tabs[1].texts("[data-toast] b"), ["other"]);
+  await tabs[1].click("[data-outbox]");
+  await tabs[1].shows("[data-outbox-hidden]", /1 action is from another sign-in/);
+  assert.deepEqual(await tabs[1].texts("[data-outbox-item] b"), ["other"]);
+  await tabs[1].shows(ASKS, /as soon as it can be reached/);
+  await tabs[0].goOnline();
+  await tabs[1].shows(ASKS, /Sign in to see/);
+  assert.equal(site.server.requests.count("/auth/logout"), 1);
 });
 
 test("a wrong password asks again, without the browser's own prompt", async (t) => {

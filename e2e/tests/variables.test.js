@@ -31,6 +31,17 @@ test("chained variables follow each other, and Back undoes a choice", async (t) 
   assert.deepEqual(asked(site, RANGE).filter(mixed), [], "queries sent before their variables were known");
 });
 
+test("a value that the parent's change leaves without an option gives way", async (t) => {
+  const { site, tab } = await openMetrics(t, db, CHAINED, `${VIEW}&var-host=a.b`);
+  await showsSeries(tab, "chart", ["a.b"]);
+  await pick(tab, "var-job", "web");
+  await showsSeries(tab, "chart", hosts.web);
+  await hasAddress(tab, { "var-job": "web", "var-host": undefined });
+  await tab.evaluate(() => history.back());
+  await showsSeries(tab, "chart", ["a.b"]);
+  assert.deepEqual(asked(site, RANGE).filter(({ query }) => /"web".*a\\/.test(query)), []);
+});
+
 test("several values are found by search, match only themselves, and survive a reload", async (t) => {
   const { tab } = await openMetrics(t, db, CHAINED, `${VIEW}&var-host=a.b`);
   await showsSeries(tab, "chart", ["a.b"]);

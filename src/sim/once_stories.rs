@@ -5,6 +5,7 @@ use super::{
     server::Mood,
     stories::{MINUTE, in_each_mode, with_tabs},
     work::FORBIDDEN,
+    work_stories::DELIVERED,
     world::World,
 };
 use crate::coord::{Capabilities, Input, Lifecycle, OutboxCommand, Progress, State};
@@ -39,7 +40,7 @@ fn an_action_whose_sender_dies_waits_for_a_person_in_every_tab_and_the_next_goes
         [1, 2].into_iter().for_each(|page| world.send_again(page));
         world.run_for(MINUTE);
         assert_eq!(world.arrived(), [0, 1, 0], "two people who press at once ask once");
-        assert_eq!(world.told(2).last(), Some(&Progress::Delivered));
+        assert_eq!(world.told(2).last(), Some(&DELIVERED));
     });
 }
 
@@ -57,7 +58,7 @@ fn a_sender_that_has_lost_the_lead_still_says_what_happened() {
         world.wake(0);
         world.run_for(MINUTE);
         assert_eq!((world.arrived(), world.queued(1)), (vec![0], vec![]));
-        assert_eq!(world.told(1), [Progress::Accepted, UNKNOWN, Progress::Delivered]);
+        assert_eq!(world.told(1), [Progress::Accepted, UNKNOWN, DELIVERED]);
     }
 }
 
@@ -74,10 +75,7 @@ fn an_action_for_a_server_that_is_down_goes_by_itself_whoever_dies_meanwhile() {
     world.run_for(20_000);
     world.server.mood = Mood::Good;
     world.run_for(MINUTE);
-    assert_eq!(
-        (world.arrived(), world.told(2)),
-        (vec![0], vec![Progress::Accepted, Progress::Delivered])
-    );
+    assert_eq!((world.arrived(), world.told(2)), (vec![0], vec![Progress::Accepted, DELIVERED]));
 }
 
 #[test]
@@ -101,7 +99,7 @@ fn a_slow_commit_is_waited_for_and_never_called_a_refusal() {
     world.run_for(MINUTE);
     assert_eq!(world.arrived(), [0]);
     assert!(matches!(world.asked[0].answer, Some(Ok(_))));
-    assert_eq!(world.told(1), [Progress::Saving, Progress::Accepted, Progress::Delivered]);
+    assert_eq!(world.told(1), [Progress::Saving, Progress::Accepted, DELIVERED]);
 }
 
 #[test]

@@ -16,6 +16,8 @@ use crate::{
     model::Scheme,
 };
 
+pub const DELIVERED: Progress = Progress::Delivered(String::new());
+
 pub fn signed_in(count: usize, scheme: Scheme, profile: Profile) -> World {
     let mut world = with_tabs(count, Profile { auth: Some(scheme), ..profile });
     world.sign_in(0, "ada");
@@ -48,6 +50,7 @@ impl World {
         let own = self.news.iter().filter(|(teller, _)| *teller == page);
         let told = own.filter_map(|(_, news)| match news {
             News::Action(news) => Some(match news.progress.clone() {
+                Progress::Delivered(_) => DELIVERED,
                 Progress::Failed(_) => Progress::Failed(String::new()),
                 Progress::Unknown(_) => Progress::Unknown(String::new()),
                 Progress::Overdue(_) => Progress::Overdue(String::new()),
@@ -109,8 +112,7 @@ fn a_leader_that_hangs_in_mid_send_is_replaced_though_nothing_is_polled() {
         world.wake(0);
         world.run_for(MINUTE);
         assert_eq!(world.arrived(), [0, 0, 1]);
-        let told =
-            [Progress::Accepted, Progress::Accepted, Progress::Delivered, Progress::Delivered];
+        let told = [Progress::Accepted, Progress::Accepted, DELIVERED, DELIVERED];
         assert_eq!([0, 1, 2].map(|page| world.told(page)), [&[][..], &told, &[]]);
     });
 }

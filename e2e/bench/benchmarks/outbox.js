@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { action, idempotent } from "../../support/actions.js";
+import { action, IDEMPOTENT, idempotent } from "../../support/actions.js";
 import { INSECURE_HOST, launchBrowser } from "../../support/browser.js";
 import { config } from "../../support/configs.js";
 import { json } from "../../support/replies.js";
@@ -15,7 +15,7 @@ const DROPPED = 0.02;
 /** The share of requests during which their tab is killed. */
 const KILLED = 0.01;
 const FIELDS = [{ id: "n", type: "number" }];
-const CONFIG = config({ actions: [action("act", { fields: FIELDS, body: "{{n}}" })] });
+const CONFIG = config({ actions: [action("act", { fields: FIELDS, body: "{{n}}" })] }, { sources: IDEMPOTENT });
 
 const COLUMNS = [
   { name: "Lookout", submit: throughOutbox },

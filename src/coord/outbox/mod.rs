@@ -10,7 +10,7 @@ mod progress;
 mod queue;
 mod trip;
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 pub(super) use courier::{Courier, Licence};
 pub use item::{Draft, Item, State};
@@ -44,6 +44,8 @@ struct Submission {
     id: u32,
     key: String,
     title: String,
+    /// Shared with its edit.
+    void_after: Rc<Cell<Millis>>,
     /// When the user is told of the delay.
     deadline: Millis,
     /// Storage has begun to commit it, so it is too late to call it off.
@@ -86,8 +88,16 @@ impl Outbox {
         let (key, wall) = (new_key(cx), cx.clock.wall());
         let (title, deadline) = (draft.title.clone(), cx.now() + 2 * ACCEPT_WITHIN);
         let item = Item::new(key.clone(), draft, owner, wall);
-        self.mirror.edit(Edit::Add(item.into(), wall + ACCEPT_WITHIN));
-        self.submissions.push(Submission { id, key, title, deadline, is_committing: false });
+        let void_after = Rc::new(Cell::new(wall + ACCEPT_WITHIN));
+        self.mirror.edit(Edit::Add(item.into(), void_after.clone()));
+        self.submissions.push(Submission {
+            id,
+            key,
+            title,
+            void_after,
+            deadline,
+            is_committing: false,
+        });
     }
 
     pub fn retry(&mut self, seen: Seen, owner: Option<Owner>) {
@@ -132,17 +142,20 @@ impl Outbox {
 
     /// `term` fences the courier's edits.
     pub fn advance(&mut self, cx: &mut Context, term: Option<Term>, sessions: &Sessions) {
-        self.submissions.retain_mut(|Submission { id, key, title, deadline, is_committing }| {
-            if !cx.reached(*deadline) {
-                return true;
-            }
-            *deadline = FAR_OFF;
-            cx.emit(match is_committing {
-                true => news(key, title, Progress::Saving),
-                false => Effect::Answer(*id, Err(NO_ANSWER.into())),
-            });
-            *is_committing
-        });
+        self.submissions.retain_mut(
+            |Submission { id, key, title, void_after, deadline, is_committing }| {
+                if !cx.reached(*deadline) {
+                    return true;
+                }
+                *deadline = FAR_OFF;
+                void_after.set(Millis::MIN);
+                cx.emit(match is_committing {
+                    true => news(key, title, Progress::Saving),
+                    false => Effect::Answer(*id, Err(NO_ANSWER.into())),
+                });
+                *is_committing
+            },
+        );
         self.followed.tell(cx, &self.queue, sessions);
         // A long queue takes a while to read, and every tab reads it.
         let gap = READ_GAP + 2 * self.queue.items.len() as Millis;

@@ -9,7 +9,7 @@ use crate::{
     source::Failure,
 };
 
-/// An answer vouches for its server this long, which spares each action of a run its own probe.
+/// An answer vouches for its server this long, which spares each action that waits behind it a probe.
 const VOUCHES_FOR: Millis = 250;
 
 enum Knowledge {
@@ -74,16 +74,20 @@ impl Probes {
         }
     }
 
+    /// The browser has gone offline.
+    pub fn forget_answers(&mut self) {
+        self.0.retain(|_, known| !matches!(known, Knowledge::Answered(_) | Knowledge::Back));
+    }
+
     /// What is known of a source says nothing once it has no action waiting.
     pub(super) fn retain(&mut self, cx: &mut Context, is_needed: impl Fn(&str) -> bool) {
         self.0.retain(|source, known| match known {
             _ if is_needed(source) => true,
-            Knowledge::Answered(_) => true,
             Knowledge::Probing(ticket, _) => {
                 cx.emit(Effect::Abort(*ticket));
                 false
             }
-            Knowledge::Down(_) | Knowledge::Back => false,
+            _ => false,
         });
     }
 }

@@ -20,7 +20,8 @@ pub enum Progress {
     /// Storage is slow to commit it.
     Saving,
     Accepted,
-    Delivered,
+    /// To the source with this id.
+    Delivered(String),
     /// These three wait for a person, and carry their cause.
     Failed(String),
     Unknown(String),
@@ -71,7 +72,9 @@ impl Followed {
         for key in ended.keys() {
             let receipt = queue.receipt(key);
             match receipt.filter(|sent| sessions.may_show(&sent.source, sent.owner.as_ref())) {
-                Some(receipt) => tell(key, &receipt.title, Progress::Delivered),
+                Some(receipt) => {
+                    tell(key, &receipt.title, Progress::Delivered(receipt.source.clone()))
+                }
                 None => tell(key, "", Progress::Gone),
             }
         }

@@ -1,6 +1,6 @@
 //! The stored outbox, and every change that can be made to it.
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use serde::{Deserialize, Serialize};
 
@@ -58,8 +58,9 @@ pub struct Receipt {
 
 #[derive(Clone, Debug)]
 pub enum Edit {
-    /// Void after the wall time given, when the user is told that it was not stored.
-    Add(Box<Item>, Millis),
+    /// Void after the wall time given. The tab takes that back when it tells its user that the action
+    /// was not stored, which holds whatever the clock does until the transaction runs.
+    Add(Box<Item>, Rc<Cell<Millis>>),
     /// Sends an item that needs the user, or is backing off, now and as this owner.
     Retry(Seen, Option<Owner>),
     Discard(Seen),
@@ -156,7 +157,7 @@ impl Queue {
     fn apply(&mut self, edit: Edit, wall: Millis, is_fenced: bool) {
         match edit {
             Edit::Add(item, deadline) => {
-                let is_timely = (item.asked_at..=deadline).contains(&wall);
+                let is_timely = wall <= deadline.get();
                 if is_timely && !self.knows(&item.key) && self.items.len() < MAX_ITEMS {
                     self.items.push(*item);
                 }

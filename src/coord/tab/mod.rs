@@ -118,6 +118,9 @@ impl Tab {
             Input::Timer => self.answer_nudges(),
             Input::Lifecycle(lifecycle) => self.set_lifecycle(lifecycle),
             Input::Online(online) => {
+                if !online {
+                    self.courier.probes.forget_answers();
+                }
                 if !std::mem::replace(&mut self.online, online) && online {
                     self.revalidate();
                     self.hurry_outbox();

@@ -126,20 +126,25 @@ pub fn Toasts() -> Html {
 
 /// An action has one toast, which follows its progress.
 fn of_action(ActionNews { key, title, progress }: ActionNews) -> Change {
+    let mut sources = Vec::new();
     let (kind, body, seconds_left) = match progress {
         Progress::Gone => return Change::Dismiss(key),
         Progress::Saving => {
             (Kind::Accepted, "Storage is slow. It is sent once it is saved.".into(), None)
         }
         Progress::Accepted => (Kind::Accepted, "Saved in the outbox.".into(), Some(4)),
-        Progress::Delivered => (Kind::Delivered, "Delivered.".into(), Some(4)),
+        // No news follows this, so it must go by itself when the user changes.
+        Progress::Delivered(source) => {
+            sources.push(source);
+            (Kind::Delivered, "Delivered.".into(), Some(4))
+        }
         Progress::Failed(cause) => (Kind::Failed, cause, None),
         Progress::Unknown(cause) => (Kind::Unknown, format!("Outcome unknown. {cause}"), None),
         Progress::Overdue(cause) => (Kind::Overdue, cause, None),
     };
     Change::Show(Toast {
         kind,
-        notice: Notice { id: key, title, body, ..Notice::default() },
+        notice: Notice { id: key, title, body, sources, ..Notice::default() },
         seconds_left,
     })
 }
