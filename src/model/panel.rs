@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::{
-    Column, Field, Link, Millis, Override, PanelKind, Pattern, Reducer, Scope, Selection, Series,
-    Source, SourceSwitch, Style, TimeRange, Transform, Unit, keyword, references,
+    Column, Field, Link, Matcher, Millis, Override, PanelKind, Pattern, Reducer, Scope, Selection,
+    Series, Source, SourceSwitch, Style, Test, TimeRange, Transform, Unit, keyword, references,
 };
 
 /// The grid is this many columns wide.
@@ -183,6 +183,15 @@ impl Content {
     /// Whether it asks for the dashboard's time range, as an expression does and a path does not.
     pub fn follows_range(&self) -> bool {
         self.targets.iter().any(|target| matches!(target.subject, Subject::Expression(_)))
+    }
+
+    /// Whether an override or a mapping has a regular expression.
+    pub fn styles_by_pattern(&self) -> bool {
+        let styles = self.overrides.iter().map(|over| &over.style).chain([&self.style]);
+        let mut mappings = styles.flat_map(|style| &style.mappings);
+        let mut tests = self.overrides.iter().flat_map(|over| &over.tests);
+        mappings.any(|mapping| matches!(mapping.matcher, Matcher::Pattern(_)))
+            || tests.any(|test| matches!(test, Test::Pattern(_)))
     }
 
     pub fn style_of(&self, series: &Series) -> Style {

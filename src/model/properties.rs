@@ -36,7 +36,7 @@ proptest! {
     #[test]
     fn a_selector_runs_or_is_named_in_its_refusal(text in near(r"\$(\.\.?[aé*]|\[(-?[0-9]{1,20}:?){1,3}\]|\[\?@|[\]'()<]){0,6}")) {
         match Selector::try_from(text.clone()) {
-            Ok(selector) => _ = selector.path().query(&serde_json::json!({ "a": [1, { "é": [] }] })),
+            Ok(selector) => _ = selector.find(&serde_json::json!({ "a": [1, { "é": [] }] })),
             Err(cause) => prop_assert!(cause.contains(&text), "{cause}"),
         }
     }

@@ -4,12 +4,16 @@ use std::{cmp::Ordering, rc::Rc};
 
 use super::{
     Data, Query,
-    types::{self, Answer, Question},
+    types::{self, Answer, Question, Unread},
 };
 use crate::model::{
     Column, ColumnKind, Content, Duration, Edge, Frame, MAX_SERIES, Offset, PanelKind, Scope,
     Selector, Subject, Table, Target, Unbound, Value, is_present, join_by_time, sort_by, transform,
+    within_budget,
 };
+
+/// As many as a table shows at first.
+const TRIED_ROWS: usize = 200;
 
 #[derive(Debug, PartialEq)]
 pub struct Plan {
@@ -25,9 +29,12 @@ pub struct Plan {
 }
 
 /// A frame, and the selectors that found nothing for it.
+#[derive(Default)]
 pub struct Reading<'a> {
     pub frame: Frame,
     pub unmatched: Vec<&'a Selector>,
+    /// Why the answers were not read. The frame is then empty.
+    pub refusal: Option<String>,
 }
 
 impl Plan {
@@ -70,6 +77,11 @@ impl Plan {
 
     /// `answers` has the data of each query, where there is any.
     pub fn read(&self, answers: &[Option<&Data>]) -> Reading<'_> {
+        let reading = within_budget(|| self.try_read(answers)).and_then(|reading| reading);
+        reading.unwrap_or_else(|refusal| Reading { refusal: Some(refusal), ..Reading::default() })
+    }
+
+    fn try_read(&self, answers: &[Option<&Data>]) -> Result<Reading<'_>, String> {
         let (mut frame, mut unmatched) = (Frame::default(), Vec::new());
         frame.notes.clone_from(&self.warnings);
         for (index, target) in self.content.targets.iter().enumerate() {
@@ -79,17 +91,38 @@ impl Plan {
             let latest =
                 latest.and_then(|place| *answers.get(self.content.targets.len() + place)?);
             let answer = Answer { content: &self.content, target, query, legend, data, latest };
-            let mut part = types::read(&target.subject, &answer).unwrap_or_else(|selector| {
-                unmatched.push(selector);
-                Frame::default()
-            });
+            let mut part = match types::read(&target.subject, &answer) {
+                Ok(part) => part,
+                Err(Unread::Unmatched(selector)) => {
+                    unmatched.push(selector);
+                    continue;
+                }
+                Err(Unread::Refused(refusal)) => return Err(refusal),
+            };
             part.series.iter_mut().for_each(|series| series.query = target.id.clone());
             let columns = part.tables.iter_mut().flat_map(|table| &mut table.columns);
             columns.for_each(|column| column.query = target.id.clone());
             frame.extend(part);
         }
         shape(&self.content, &mut frame);
-        Reading { frame, unmatched }
+        try_styles(&self.content, &frame);
+        Ok(Reading { frame, unmatched, refusal: None })
+    }
+}
+
+/// Runs the regular expressions of overrides and mappings on what the panel shows first, so that
+/// a refusal becomes the panel's state. Drawing has a budget of its own for the rest.
+fn try_styles(content: &Content, frame: &Frame) {
+    if !content.styles_by_pattern() {
+        return;
+    }
+    for series in &frame.series {
+        content.style_of(series).show(&content.reducer.apply(series));
+    }
+    for column in frame.tables.iter().flat_map(|table| &table.columns) {
+        let style = content.style_of_column(column);
+        let cells = column.cells.iter().take(TRIED_ROWS).filter(|_| style.hidden != Some(true));
+        cells.for_each(|cell| _ = style.mapping(cell));
     }
 }
 

@@ -9,10 +9,11 @@ mod table;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-use std::{cell::OnceCell, rc::Rc};
+use std::{cell::OnceCell, fmt::Write, rc::Rc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use serde_json_path::LocatedNode;
 
 use super::{Failure, Poll};
 use crate::model::{Frame, Selection, Series, Value};
@@ -34,9 +35,12 @@ impl PartialEq for Document {
     }
 }
 
-/// A selector found nothing in the reply.
+/// Why a selector gives nothing.
 #[derive(Debug, PartialEq)]
-pub struct NoMatch;
+pub enum Unselected {
+    NoMatch,
+    OverBudget,
+}
 
 impl Document {
     pub(super) fn decode(body: &str, poll: &Poll) -> Result<Self, Failure> {
@@ -69,7 +73,7 @@ impl Document {
     }
 
     /// The selected values as series. Those that bring no times of their own get their history.
-    pub fn series(&self, selection: &Selection) -> Result<Frame, NoMatch> {
+    pub fn series(&self, selection: &Selection) -> Result<Frame, Unselected> {
         let mut frame = series::read(&select(self.json(), selection)?, selection);
         for series in frame.series.iter_mut().filter(|series| series.times.is_empty()) {
             self.history.fill(selection, series);
@@ -78,7 +82,7 @@ impl Document {
     }
 
     /// [`Self::series`], and the past of those that have left the reply.
-    pub fn series_over_time(&self, selection: &Selection) -> Result<Frame, NoMatch> {
+    pub fn series_over_time(&self, selection: &Selection) -> Result<Frame, Unselected> {
         let mut frame = self.series(selection)?;
         frame.series.extend(self.history.departed(selection, &frame.series));
         frame.series.truncate(series::MAX_SERIES);
@@ -86,7 +90,7 @@ impl Document {
     }
 
     /// [`Self::series`], but a plain list of values is one series, to be summed or averaged.
-    pub fn series_to_reduce(&self, selection: &Selection) -> Result<Frame, NoMatch> {
+    pub fn series_to_reduce(&self, selection: &Selection) -> Result<Frame, Unselected> {
         let items: Vec<&Json> = match select(self.json(), selection)? {
             Found::One(_, json) => json.as_array().into_iter().flatten().collect(),
             Found::Many(items) => {
@@ -105,7 +109,7 @@ impl Document {
         Ok(Frame { series: vec![series], is_untimed: true, notes, ..Frame::default() })
     }
 
-    pub fn table(&self, selection: &Selection) -> Result<Frame, NoMatch> {
+    pub fn table(&self, selection: &Selection) -> Result<Frame, Unselected> {
         Ok(table::read(&select(self.json(), selection)?))
     }
 }
@@ -121,33 +125,30 @@ fn is_position(name: &str) -> bool {
     name.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ')
 }
 
-fn select<'a>(json: &'a Json, selection: &Selection) -> Result<Found<'a>, NoMatch> {
-    let nodes = selection.select.path().query_located(json).all();
-    let steps = |index: usize| -> Vec<String> {
-        nodes[index].location().iter().map(ToString::to_string).collect()
+fn select<'a>(json: &'a Json, selection: &Selection) -> Result<Found<'a>, Unselected> {
+    let nodes = selection.select.find(json).map_err(|_| Unselected::OverBudget)?;
+    let (Some(first), Some(last)) = (nodes.first(), nodes.last()) else {
+        return Err(Unselected::NoMatch);
     };
-    let first = nodes.first().ok_or(NoMatch)?;
-    let reference = steps(0);
+    let last_step = |node: &LocatedNode| node.location().last().map(ToString::to_string);
     if selection.select.is_singular() {
-        return Ok(Found::One(reference.last().cloned().unwrap_or_default(), first.node()));
+        return Ok(Found::One(last_step(first).unwrap_or_default(), first.node()));
     }
     // A step that the selector spells out tells nothing, unless it spells several.
     let spelled: Vec<&str> =
         selection.select.text().split(['.', '[', ']', '\'', '"', ',']).collect();
-    let last = steps(nodes.len() - 1);
-    let is_telling = |(depth, step): &(usize, &String)| {
-        let differs = |other: &[String]| other.get(*depth) != Some(step);
-        differs(&reference) || differs(&last) || !spelled.contains(&step.as_str())
-    };
-    let named = nodes.iter().enumerate().map(|(index, node)| {
-        let steps = steps(index);
-        let telling: Vec<&str> =
-            steps.iter().enumerate().filter(is_telling).map(|(_, step)| step.as_str()).collect();
-        let name = if telling.is_empty() {
-            steps.last().cloned().unwrap_or_default()
-        } else {
-            telling.join(" ")
-        };
+    let shared = first.location().iter().zip(last.location().iter());
+    let untelling: Vec<_> = shared
+        .map(|(a, b)| (a == b && spelled.contains(&a.to_string().as_str())).then_some(a))
+        .collect();
+    let named = nodes.iter().map(|node| {
+        let mut name = String::new();
+        for (depth, step) in node.location().iter().enumerate() {
+            if untelling.get(depth) != Some(&Some(step)) {
+                _ = write!(name, "{step} ");
+            }
+        }
+        let name = if name.pop().is_some() { name } else { last_step(node).unwrap_or_default() };
         (name, node.node())
     });
     Ok(Found::Many(named.collect()))

@@ -32,6 +32,19 @@ fn drawn(series: &Series) -> Vec<Option<f64>> {
     series.values.iter().map(|value| Value::from(*value).number()).collect()
 }
 
+#[test]
+fn a_selector_past_its_budget_costs_no_other_its_history() {
+    let deep = format!("{}{:?}{}", "[".repeat(100), [1; 500], "]".repeat(100));
+    let track = [selecting("$..*..*..*"), selecting("$.n")];
+    let poll = |wall| {
+        let body = format!(r#"{{"n":{wall},"deep":{deep}}}"#);
+        Document::decode(&body, &Poll { wall, interval: 1, track: &track }).unwrap()
+    };
+    let document = poll(2).upon(&poll(1));
+    assert_eq!(document.series(&track[0]), Err(Unselected::OverBudget));
+    assert_eq!(document.series(&track[1]).unwrap().series[0].values, [1.0, 2.0]);
+}
+
 /// The history of `$.n` after polls at these seconds, each with its interval in seconds.
 fn history(polls: impl IntoIterator<Item = (Millis, Millis)>) -> Document {
     let polls = polls
@@ -53,7 +66,7 @@ fn each_bad_reply_has_its_own_cause() {
     assert_eq!(failure(""), Failure::Blank);
     assert!(matches!(failure("OK"), Failure::NotJson(_)));
     assert!(matches!(failure(&"[".repeat(10_000)), Failure::NotJson(_)));
-    assert_eq!(polled("{}", 0, 0).series(&selecting("$.gone")), Err(NoMatch));
+    assert_eq!(polled("{}", 0, 0).series(&selecting("$.gone")), Err(Unselected::NoMatch));
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! Any endpoint that answers a GET with JSON.
 
-use super::{Answer, Query, Question, Read};
-use crate::model::{Frame, Lookup, Reducer, Unbound, climbs};
+use super::{Answer, Query, Question, Read, Unread};
+use crate::{
+    model::{Frame, Lookup, Reducer, Unbound, climbs},
+    source::json::Unselected,
+};
 
 pub fn ask(lookup: &Lookup, question: Question) -> Result<Query, Unbound> {
     let path = question.scope.address(&lookup.path)?;
@@ -21,7 +24,10 @@ pub fn read<'a>(Lookup { selection, .. }: &'a Lookup, answer: &Answer) -> Read<'
         _ if content.reducer != Reducer::Last => document.series_to_reduce(selection),
         _ => document.series(selection),
     };
-    let mut frame = found.map_err(|_| &selection.select)?;
+    let mut frame = found.map_err(|cause| match cause {
+        Unselected::NoMatch => Unread::Unmatched(&selection.select),
+        Unselected::OverBudget => Unread::Refused(selection.select.refusal()),
+    })?;
     if let Some(legend) = legend {
         for series in &mut frame.series {
             series.name = series.labels.fill(legend, &series.name);

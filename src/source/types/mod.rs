@@ -25,8 +25,15 @@ pub struct Answer<'a> {
     pub latest: Option<&'a Data>,
 }
 
-/// A frame, or the selector that found nothing for it.
-pub type Read<'a> = Result<Frame, &'a Selector>;
+pub type Read<'a> = Result<Frame, Unread<'a>>;
+
+/// Why an answer gives no frame.
+pub enum Unread<'a> {
+    /// This selector found nothing.
+    Unmatched(&'a Selector),
+    /// The panel says this in place of all its data.
+    Refused(String),
+}
 
 macro_rules! dispatch {
     ($($kind:ident = $word:literal in $file:ident, takes $takes:ident;)+) => {

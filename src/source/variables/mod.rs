@@ -14,6 +14,7 @@ use super::{
 };
 use crate::model::{
     ALL, Binding, Choice, Duration, Scope, Source, Unbound, Variable, VariableKind,
+    within_budget,
 };
 pub use choices::Choices;
 use options::Lookup;
@@ -102,11 +103,11 @@ impl Resolved {
         let data = answer(&lookup.query).ok_or(Unbound::Pending)?.map_err(|failure| {
             Unbound::Failed(format!("${} has no options. {failure}", variable.name))
         })?;
-        Ok(data
-            .document()
-            .map(|answer| lookup.options(written, answer.json()))
-            .unwrap_or_default()
-            .into())
+        let options = || data.document().map(|answer| lookup.options(written, answer.json()));
+        let options = within_budget(options).map_err(|refusal| {
+            Unbound::Failed(format!("${} has no options. {refusal}", variable.name))
+        })?;
+        Ok(options.unwrap_or_default().into())
     }
 }
 

@@ -46,6 +46,21 @@ fn matcher(resolved: &Resolved, name: &str) -> Result<String, Unbound> {
     Ok(resolved.scope.promql(&format!("=~\"${name}\""))?.expr.replace("=~", ""))
 }
 
+#[test]
+fn a_regular_expression_past_its_budget_is_named_and_gives_no_options() {
+    let server = |_: &str| Some(json!(["aa", "a".repeat(60) + "!"]));
+    for variable in [
+        with(query("v", "label_values(job)"), json!({ "regex": r"(a+)+\1" })),
+        query("v", r"metrics(^(a+)+\1$)"),
+    ] {
+        let options = resolved(json!([variable]), "", &server).options.remove(0);
+        assert!(
+            matches!(&options, Err(Unbound::Failed(it)) if it.contains("budget")),
+            "{options:?}"
+        );
+    }
+}
+
 /// Each as `text=value`, or once if they are the same.
 fn options(variable: Json, data: Json) -> Vec<String> {
     let options = resolved(json!([variable]), "", &|_| Some(data.clone())).options.remove(0);
