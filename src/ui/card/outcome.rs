@@ -83,7 +83,10 @@ impl Outcome {
         }
 
         let answers: Vec<_> = results.iter().map(|result| result.data.as_deref()).collect();
-        let Reading { mut frame, unmatched } = plan.read(&answers);
+        let Reading { mut frame, unmatched, refusal } = plan.read(&answers);
+        if refusal.is_some() {
+            return Self::without_plan(State::Error, refusal, previous);
+        }
         // A filter that finds nothing has an answer; a named field that is gone has none.
         let has_lost_field = unmatched.iter().any(|select| select.is_singular());
         let unmatched = unmatched.iter().map(|select| select.text());
