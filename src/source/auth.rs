@@ -104,7 +104,7 @@ impl Response {
     /// The user that a successful reply names, if it names one.
     pub fn user(&self, selector: &Selector) -> Option<String> {
         let json: Json = serde_json::from_str(&self.body).ok()?;
-        match selector.path().query(&json).first()? {
+        match selector.find(&json).ok()?.first()?.node() {
             Json::String(name) if !name.is_empty() => Some(name.clone()),
             Json::Number(id) => Some(id.to_string()),
             _ => None,
