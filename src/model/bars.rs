@@ -1,6 +1,9 @@
 //! Where the bars of a bar chart lie on their scale.
 
-use super::{Column, ColumnKind, Content, Style, Table};
+use super::{
+    Column, ColumnKind, Content, Style, Table,
+    scale::{decimal, fraction, round_step},
+};
 
 /// More would be thinner than a pixel.
 const MAX_BARS: usize = 2_000;
@@ -42,11 +45,11 @@ impl<'a> Bars<'a> {
         let bars = || groups.iter().flatten();
         let low = content.style.min.unwrap_or(bars().fold(0.0, |low, bar| bar.from.min(low)));
         let high = content.style.max.unwrap_or(bars().fold(low, |high, bar| bar.to.max(high)));
-        let ticks = ticks(low, if high > low { high } else { low + 1.0 });
+        let ticks = ticks(low, high);
         let (low, high) = (ticks[0], ticks[ticks.len() - 1]);
         for bar in groups.iter_mut().flatten() {
             [bar.from, bar.to] =
-                [bar.from, bar.to].map(|end| ((end - low) / (high - low)).clamp(0.0, 1.0));
+                [bar.from, bar.to].map(|end| fraction(end, low, high).clamp(0.0, 1.0));
         }
         Self { category, series, groups, ticks }
     }
@@ -75,14 +78,18 @@ fn group(content: &Content, series: &[(&Column, Style)], row: usize) -> Vec<Bar>
     bars
 }
 
+/// At least two, all finite and ascending. Where no round values are, they are the ends.
 fn ticks(low: f64, high: f64) -> Vec<f64> {
-    let rough = (high - low) / 4.0;
-    let power = 10_f64.powi(rough.log10().floor() as i32);
-    let step =
-        [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power >= rough).unwrap_or(10.0) * power;
+    let (low, high) = (low.clamp(f64::MIN, f64::MAX.next_down()), high.min(f64::MAX));
+    let high = if high > low { high } else { (low + 1.0).max(low.next_up()) };
+    let (digits, exponent) = round_step(high / 4.0 - low / 4.0, &[10.0, 20.0, 50.0]);
+    let step = decimal(digits, exponent);
     let first = (low / step).floor();
     let steps = (((high / step).ceil() - first) as usize).clamp(1, 6);
-    (0..=steps).map(|index| (first + index as f64) * step).collect()
+    let ticks = (0..=steps).map(|index| decimal((first + index as f64) * digits, exponent));
+    let ticks: Vec<f64> = ticks.collect();
+    let is_sound = ticks.iter().all(|tick| tick.is_finite()) && ticks.is_sorted_by(|a, b| a < b);
+    if is_sound { ticks } else { vec![low, high] }
 }
 
 #[cfg(test)]
@@ -105,5 +112,26 @@ mod tests {
         assert_eq!(ends(false, false), (vec![-10.0, 0.0, 10.0, 20.0], apart));
         assert_eq!(ends(true, false).1, [(0.25, 0.5), (0.0, 0.25), (0.5, 1.0)]);
         assert_eq!(ends(true, true).0, [-0.5, 0.0, 0.5, 1.0]);
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn any_bar_lies_on_its_scale(
+            values in proptest::collection::vec(crate::testing::awkward_number(), 1..4),
+            bounds in proptest::array::uniform2(proptest::option::of(crate::testing::awkward_number())),
+            stack: bool,
+        ) {
+            let column = |value: &f64| Column::new("a", ColumnKind::Number, vec![(*value).into()]);
+            let table = Table { columns: values.iter().map(column).collect() };
+            let [min, max] = bounds.map(|bound| bound.filter(|bound| !bound.is_nan()));
+            let style = Style { stack: Some(stack), min, max, ..Style::default() };
+            let bars = Bars::new(&Content { style, ..Content::default() }, &table);
+            assert!(bars.ticks.len() > 1 && bars.ticks.iter().all(|tick| tick.is_finite()));
+            let is_placed = |bar: &Bar| 0.0 <= bar.from && bar.from <= bar.to && bar.to <= 1.0;
+            assert!(bars.groups[0].iter().all(is_placed), "{:?}", bars.groups);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What a chart of lines draws: each line's axis, its place in a stack, and its points.
 
-use super::{Axis, Color, Plot, Point, Series, Style, Unit, extent};
+use super::{Axis, Color, Plot, Point, Scale, Series, Style, Unit, extent};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
@@ -66,14 +66,34 @@ impl Figure {
             }
         }
         for (index, line) in figure.lines.iter().enumerate() {
-            if figure.axes[line.axis].log == Some(true) {
-                figure.plot.map(index, &|_, value| {
-                    if value > 0.0 { Point::At(value) } else { Point::Gap }
-                });
-            }
+            // A stack can outgrow a float.
+            let is_log = figure.axes[line.axis].log == Some(true);
+            let fits = |value: f64| value.is_finite() && (value > 0.0 || !is_log);
+            figure
+                .plot
+                .map(index, &|_, value| if fits(value) { Point::At(value) } else { Point::Gap });
         }
         figure.widen_axes();
         figure
+    }
+
+    /// One for each axis, fitted to the samples within a span of time.
+    pub fn scales(&self, (from, to): (f64, f64)) -> Vec<Scale> {
+        let times = &self.plot.times;
+        let first = times.partition_point(|time| *time < from);
+        let end = times.partition_point(|time| *time <= to);
+        // Between two samples, the line from one to the other is what shows.
+        let shown = match end > first + 1 {
+            true => first..end,
+            false => first.saturating_sub(1)..times.len().min(end.max(first) + 1),
+        };
+        let scale = |(index, style)| {
+            let own =
+                self.lines.iter().zip(&self.plot.lines).filter(|(line, _)| line.axis == index);
+            let points = own.flat_map(|(_, points)| &points[shown.clone()]);
+            Scale::new(style, extent(&mut points.filter_map(|point| point.value())))
+        };
+        self.axes.iter().enumerate().map(scale).collect()
     }
 
     /// A soft end holds until a line passes it. Lines that never leave zero get an axis up to 1.
@@ -175,6 +195,14 @@ mod tests {
         assert_eq!((axis.min, axis.max), (Some(0.0), None));
         let flat = &figure(&[(&[0.0, 0.0], Style::default())], false).axes[0];
         assert_eq!((flat.min, flat.max), (Some(0.0), Some(1.0)));
+    }
+
+    #[test]
+    fn a_scale_follows_the_samples_in_view() {
+        let figure = figure(&[(&[900.0, 1.0, 3.0, 2.0, -900.0], Style::default())], false);
+        let ends = |span| figure.scales(span).iter().map(|it| (it.min, it.max)).collect::<Vec<_>>();
+        assert_eq!(ends((0.5, 3.5)), [(0.8, 3.2)]);
+        assert_eq!(ends((1.2, 1.4)), [(0.8, 3.2)]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! A chart as a component. It lives as long as its look is the same, and only its data changes.
 
+mod axes;
 mod lanes;
 mod options;
 mod palette;
@@ -65,6 +66,7 @@ pub fn Chart(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
     let instance = use_mut_ref(|| None::<Instance>);
     let cursor = use_state_eq(|| None::<Cursor>);
     let zoom = use_state_eq(|| None::<(f64, f64)>);
+    let refusal = use_state_eq(|| None::<String>);
     let Picture { figure, lanes, span } = &**picture;
 
     let (counts, look) = &*use_memo((picture.clone(), *zone), |_| {
@@ -77,7 +79,7 @@ pub fn Chart(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
     let setup = (look.clone(), use_context::<Theme>(), span.is_some());
     use_effect_with(setup.clone(), {
         let (host, instance) = (host.clone(), instance.clone());
-        let (cursor, zoom) = (cursor.setter(), zoom.setter());
+        let (cursor, zoom, refusal) = (cursor.setter(), zoom.setter(), refusal.setter());
         move |(look, _, follows_address)| {
             let follows_address = *follows_address;
             let on_event = Callback::from(move |event| match event {
@@ -88,6 +90,7 @@ pub fn Chart(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
                     route::change(&|params| params.with_range(&window.into()));
                 }
                 Event::Selected(from, to) => zoom.set(Some((from, to))),
+                Event::Refused(cause) => refusal.set(Some(cause)),
             });
             instance.replace(
                 host.cast::<HtmlElement>().and_then(|host| Instance::new(&host, look, on_event)),
@@ -111,7 +114,9 @@ pub fn Chart(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
         let instance = instance.clone();
         move |_| instance.borrow().iter().for_each(Instance::hide_cursor)
     };
+    let refused = refusal.setter();
     use_effect_with((setup, picture.clone(), *zoom), move |(_, picture, zoom)| {
+        refused.set(None);
         instance.borrow().iter().for_each(|instance| instance.draw(picture, zoom.or(picture.span)))
     });
 
@@ -126,6 +131,7 @@ pub fn Chart(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
                     { describe.emit(point) }
                 </div>
             }
+            if let Some(cause) = &*refusal { <p class="fault refusal" data-message="">{ cause }</p> }
             if is_zoomed {
                 <button class="button" data-reset-zoom="" onclick={move |_| zoom.set(None)}>{ "Reset zoom" }</button>
             }

@@ -90,31 +90,14 @@ impl Options {
     }
 
     fn add_axis(&self, index: usize, style: &Style) {
-        let axis = Self::parse(
-            r#"{"space":26,"gap":6,"labelSize":16,"ticks":{"show":false},"grid":{"width":1}}"#,
-        );
+        let axis =
+            Self::parse(r#"{"gap":6,"labelSize":16,"ticks":{"show":false},"grid":{"width":1}}"#);
         axis.set("scale", scale(index).into());
         axis.set("show", (style.axis != Some(Axis::Hidden)).into());
         axis.set("side", if style.axis == Some(Axis::Right) { 1 } else { 3 }.into());
         axis.set("grid.show", (index == 0).into());
         axis.set("label", style.axis_label.as_deref().into());
-        if style.unit.as_ref().is_some_and(|unit| unit.is_binary()) {
-            let powers = (-10..63).map(|power| JsValue::from(2_f64.powi(power)));
-            axis.set("incrs", powers.collect::<Array>().into());
-        }
         self.set(&format!("axes.{}", index + 1), axis.0);
-
-        let is_log = style.log == Some(true);
-        self.set(&format!("scales.{}.distr", scale(index)), if is_log { 3 } else { 1 }.into());
-        // uPlot finds the other end of a half-open range only on a linear scale.
-        let has_ends = if is_log {
-            style.min > Some(0.0) && style.max.is_some()
-        } else {
-            style.min.or(style.max).is_some()
-        };
-        if has_ends {
-            self.set(&format!("scales.{}.range", scale(index)), pair(style.min, style.max).into());
-        }
     }
 }
 

@@ -2,26 +2,27 @@
 
 use std::{any::Any, cell::RefCell, rc::Rc};
 
+use gloo::utils::window;
 use js_sys::{Array, Date, Float64Array};
 use wasm_bindgen::{closure::WasmClosure, prelude::*};
 use web_sys::{CanvasRenderingContext2d, HtmlElement, ResizeObserver};
 use yew::Callback;
 
 use super::{
-    Cursor, Look, Picture, Pointed,
+    Cursor, Look, Picture, Pointed, axes,
     lanes::{self, Area},
     options::{self, Options},
     palette::Palette,
 };
 use crate::{
-    model::{Plot, Point, Style, Zone},
+    model::{Plot, Point, Scale, Zone, drawable_span},
     ui::same::Same,
 };
 
 /// A history that has just begun still gets an axis this long.
 const MIN_SPAN: f64 = 30_000.0;
-const PIXELS_PER_CHARACTER: f64 = 6.6;
-const LONGEST_LANE_NAME: usize = 24;
+/// The least room between two labels of a vertical axis.
+const PIXELS_PER_TICK: f64 = 26.0;
 
 #[wasm_bindgen]
 extern "C" {
@@ -34,6 +35,8 @@ extern "C" {
     fn date_in(date: Date, zone: &str) -> JsValue;
     #[wasm_bindgen(method, js_name = setData)]
     fn set_data(this: &UPlot, data: &Array);
+    #[wasm_bindgen(method)]
+    fn redraw(this: &UPlot, rebuilds_paths: bool, recalculates_axes: bool);
     #[wasm_bindgen(method, js_name = setSize)]
     fn set_size(this: &UPlot, size: &JsValue);
     #[wasm_bindgen(method, js_name = setSelect)]
@@ -75,19 +78,25 @@ pub enum Event {
     Moved(Option<Cursor>),
     /// A drag from one time to a later one.
     Selected(f64, f64),
+    /// Why an axis has no labels.
+    Refused(String),
 }
 
 /// What is being shown, and over what time.
 type Drawn = Rc<RefCell<Option<(Same<Picture>, (f64, f64))>>>;
+
+/// One for each vertical axis, as they are being shown.
+type Scales = Rc<RefCell<Vec<Scale>>>;
 
 type Hook = Box<dyn Fn(&UPlot, &Picture, (f64, f64))>;
 
 pub struct Instance {
     chart: UPlot,
     observer: ResizeObserver,
-    /// The value of each series that follows the lines.
-    levels: Vec<f64>,
+    /// The axis and the value of each series that follows the lines.
+    levels: Vec<(usize, f64)>,
     drawn: Drawn,
+    scales: Scales,
     callbacks: Callbacks,
 }
 
@@ -124,7 +133,9 @@ impl Instance {
         let palette = Palette::new(host);
         let options = Options::of(host, look, &palette);
         let (drawn, mut callbacks) = (Drawn::default(), Callbacks::default());
+        let scales = Scales::default();
         set_axes(&options, look, &mut callbacks);
+        set_scales(&options, look, &scales, &on_event, &mut callbacks);
 
         let shown = drawn.clone();
         options.set(
@@ -177,10 +188,10 @@ impl Instance {
                 }),
             ),
         );
-        let mut levels: Vec<f64> =
-            options::levels(look).map(|(_, threshold)| threshold.from).collect();
+        let mut levels: Vec<_> =
+            options::levels(look).map(|(axis, threshold)| (axis, threshold.from)).collect();
         if !look.lanes.is_empty() {
-            levels.push(0.0);
+            levels.push((0, 0.0));
             options.set(
                 "hooks.draw",
                 callbacks.hook(
@@ -213,7 +224,7 @@ impl Instance {
         }));
         let observer = ResizeObserver::new(resize.unchecked_ref()).ok()?;
         observer.observe(host);
-        Some(Self { chart, observer, levels, drawn, callbacks })
+        Some(Self { chart, observer, levels, drawn, scales, callbacks })
     }
 
     /// Without a span, it shows all of the picture's times.
@@ -221,14 +232,22 @@ impl Instance {
         let plot = &picture.figure.plot;
         let last = plot.times.last().copied().unwrap_or_default();
         let all = (plot.times.first().map_or(0.0, |first| first.min(last - MIN_SPAN)), last);
-        self.drawn
-            .replace(Some((picture.clone(), span.filter(|(from, to)| from < to).unwrap_or(all))));
+        let span = drawable_span(span.filter(|(from, to)| from < to).unwrap_or(all));
+        let scales = picture.figure.scales(span);
+        self.drawn.replace(Some((picture.clone(), span)));
+        self.scales.replace(scales.clone());
 
         let numbers = |numbers: &[f64]| JsValue::from(Float64Array::from(numbers));
-        let levels = self.levels.iter().map(|level| numbers(&vec![*level; plot.times.len()]));
-        let lines = plot.lines.iter().map(|line| column(line));
+        let levels = self.levels.iter().map(|(axis, level)| {
+            let position = scales.get(*axis).map_or(*level, |scale| height(scale, *level));
+            numbers(&vec![position; plot.times.len()])
+        });
+        let lines = picture.figure.lines.iter().zip(&plot.lines);
+        let lines = lines.map(|(line, points)| column(points, &scales[line.axis]));
         self.chart
             .set_data(&[numbers(&plot.times)].into_iter().chain(lines).chain(levels).collect());
+        // uPlot cannot see that a scale has changed.
+        self.chart.redraw(false, true);
     }
 
     /// Moves the cursor by so many samples, or from nowhere to the last.
@@ -266,26 +285,21 @@ impl Drop for Instance {
 }
 
 fn set_axes(options: &Options, look: &Look, callbacks: &mut Callbacks) {
-    let width = callbacks.add(Box::new(|_, labels| axis_width(&labels).into()));
+    let width = callbacks.add(Box::new(|_, labels| {
+        let labels = labels.dyn_ref::<Array>().into_iter().flat_map(Array::iter);
+        axes::width(labels.filter_map(|label| label.as_string())).into()
+    }));
     for axis in 0..look.axes.len().max(1) {
-        let (style, lanes) = (look.axes.get(axis).cloned(), look.lanes.clone());
-        let labels = callbacks.add(Box::new(move |_, ticks| {
-            // A log axis has `null` for the ticks that it leaves without a label.
-            let ticks: Vec<_> = Array::from(&ticks).iter().map(|tick| tick.as_f64()).collect();
-            let numbers: Vec<f64> = ticks.iter().flatten().copied().collect();
-            let mut labels = match &style {
-                Some(style) => tick_labels(style, &numbers),
-                None => numbers.iter().map(|lane| lane_label(lanes.get(*lane as usize))).collect(),
-            }
-            .into_iter();
-            ticks
-                .iter()
-                .map(|tick| JsValue::from(tick.and_then(|_| labels.next())))
-                .collect::<Array>()
-                .into()
-        }));
-        options.set(&format!("axes.{}.values", axis + 1), labels);
         options.set(&format!("axes.{}.size", axis + 1), width.clone());
+    }
+    if look.axes.is_empty() {
+        let lanes = look.lanes.clone();
+        let labels = callbacks.add(Box::new(move |_, ticks| {
+            let lane = |tick: JsValue| lanes.get(tick.as_f64()? as usize);
+            let label = |tick| JsValue::from(axes::lane_label(lane(tick)));
+            Array::from(&ticks).iter().map(label).collect::<Array>().into()
+        }));
+        options.set("axes.1.values", labels);
     }
     if look.zone == Zone::Utc {
         options
@@ -293,10 +307,58 @@ fn set_axes(options: &Options, look: &Look, callbacks: &mut Callbacks) {
     }
 }
 
+/// What uPlot is given for a value. It takes 0 for the level that areas and bars rise from.
+fn height(scale: &Scale, value: f64) -> f64 {
+    scale.position(value) - scale.baseline()
+}
+
+/// Has uPlot take the range and the ticks of each axis from `scales`.
+fn set_scales(
+    options: &Options,
+    look: &Look,
+    scales: &Scales,
+    on_event: &Callback<Event>,
+    callbacks: &mut Callbacks,
+) {
+    for (axis, style) in look.axes.iter().enumerate() {
+        let scales = scales.clone();
+        let scale = move || scales.borrow().get(axis).copied();
+        let ticks = |chart: UPlot, scale: &Scale| {
+            scale.ticks(chart.bbox().height() / window().device_pixel_ratio() / PIXELS_PER_TICK)
+        };
+
+        let current = scale.clone();
+        let positions = callbacks.add(Box::new(move |chart, _| {
+            let Some(scale) = current() else { return Array::new().into() };
+            let ticks = ticks(chart, &scale).into_iter();
+            ticks.map(|tick| JsValue::from(height(&scale, tick.value))).collect::<Array>().into()
+        }));
+        options.set(&format!("axes.{}.splits", axis + 1), positions);
+
+        let (current, style, on_event) = (scale.clone(), style.clone(), on_event.clone());
+        let labels = callbacks.add(Box::new(move |chart, _| {
+            let ticks = current().map(|scale| ticks(chart, &scale)).unwrap_or_default();
+            let labels = axes::tick_labels(&style, &ticks).unwrap_or_else(|refusal| {
+                on_event.emit(Event::Refused(refusal));
+                Vec::new()
+            });
+            labels.into_iter().map(JsValue::from).collect::<Array>().into()
+        }));
+        options.set(&format!("axes.{}.values", axis + 1), labels);
+
+        let range = callbacks.add(Box::new(move |_, _| {
+            let baseline = scale().map_or(0.0, |scale| scale.baseline());
+            options::pair(Some(-baseline), Some(1.0 - baseline)).into()
+        }));
+        options.set(&format!("scales.y{axis}.range"), range);
+    }
+}
+
 /// uPlot breaks a line at `null` and draws through `undefined`. A typed array can hold neither,
 /// and is quicker where neither is needed.
-fn column(line: &[Point]) -> JsValue {
-    let values: Vec<f64> = line.iter().map(|point| point.value().unwrap_or(f64::NAN)).collect();
+fn column(line: &[Point], scale: &Scale) -> JsValue {
+    let position = |point: &Point| point.value().map_or(f64::NAN, |value| height(scale, value));
+    let values: Vec<f64> = line.iter().map(position).collect();
     let numbers = Float64Array::from(values.as_slice());
     let mut holes = (0..).zip(line).filter(|(_, point)| point.value().is_none()).peekable();
     if holes.peek().is_none() {
@@ -307,24 +369,6 @@ fn column(line: &[Point]) -> JsValue {
         column.set(index, if *point == Point::Gap { JsValue::NULL } else { JsValue::UNDEFINED })
     });
     column.into()
-}
-
-fn tick_labels(style: &Style, ticks: &[f64]) -> Vec<String> {
-    let labels = style.unit.clone().unwrap_or_default().format_ticks(ticks, None);
-    let mapped = |tick: &f64| style.mapping(&(*tick).into())?.text.clone();
-    ticks.iter().zip(labels).map(|(tick, label)| mapped(tick).unwrap_or(label)).collect()
-}
-
-fn lane_label(name: Option<&String>) -> String {
-    let name = name.map_or("", String::as_str);
-    let end = name.char_indices().nth(LONGEST_LANE_NAME);
-    end.map_or_else(|| name.into(), |(end, _)| format!("{}…", &name[..end]))
-}
-
-fn axis_width(labels: &JsValue) -> f64 {
-    let labels = labels.dyn_ref::<Array>().into_iter().flat_map(Array::iter);
-    let lengths = labels.filter_map(|label| Some(label.as_string()?.chars().count()));
-    lengths.max().unwrap_or(0) as f64 * PIXELS_PER_CHARACTER + 14.0
 }
 
 /// A sample between two gaps has no line to show it.
