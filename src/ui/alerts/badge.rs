@@ -10,18 +10,29 @@ use crate::model::percent_encode;
 #[hook]
 pub fn use_badged_title(firing: Firing, title: String) {
     use_effect_with(firing, |firing| {
-        let plain = (firing.count > 0).then(|| swap_icon(&icon(*firing))).flatten();
+        let plain = (*firing != Firing::default()).then(|| swap_icon(&icon(*firing))).flatten();
         move || _ = plain.map(|plain| swap_icon(&plain))
     });
-    use_title(match firing.count {
-        0 => title,
-        count => format!("({count}{}) {title}", if firing.is_doubtful { "?" } else { "" }),
+    use_title(match label(firing, usize::MAX) {
+        label if label.is_empty() => title,
+        label => format!("({label}) {title}"),
     });
 }
 
-fn icon(Firing { count, is_critical, .. }: Firing) -> String {
-    let color = if is_critical { "#d02531" } else { "#c2570c" };
-    let (text, size) = if count > 99 { ("99+".into(), 16) } else { (count.to_string(), 23) };
+/// Such as `3`, `3?`, `99+`, or `?` where none are known and some may fire.
+fn label(Firing { count, is_doubtful, .. }: Firing, most: usize) -> String {
+    let count = match count {
+        0 => String::new(),
+        _ if count > most => format!("{most}+"),
+        _ => count.to_string(),
+    };
+    count + if is_doubtful { "?" } else { "" }
+}
+
+fn icon(firing: Firing) -> String {
+    let color = if firing.is_critical { "#d02531" } else { "#c2570c" };
+    let text = label(firing, 99);
+    let size = (46 / text.len().max(1)).min(23);
     let svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 32 32'>\
          <rect width='32' height='32' rx='8' fill='{color}'/>\

@@ -1,14 +1,16 @@
 //! Follows every Alertmanager from every page, and reports the alerts that fire.
 
+use gloo::utils::document;
 use yew::prelude::*;
 
 use super::{
-    alertmanagers, feed,
+    alertmanagers,
+    feed::{self, Doubt},
     watch::{Reporter, use_notices_enabled, watch},
 };
 use crate::{
-    coord::{Notice, Observation, QueryState},
-    model::{Site, Source},
+    coord::{Notice, Observation, QueryState, Want},
+    model::{Cadence, Site, Source},
     source::{
         Query,
         alertmanager::{ALERTS, Alert, Severity},
@@ -20,26 +22,29 @@ use crate::{
 pub struct Firing {
     pub count: usize,
     pub is_critical: bool,
-    /// Some are from a source that has since stopped answering.
+    /// Some source has not said what fires now, so the count may be wrong.
     pub is_doubtful: bool,
 }
 
 #[hook]
 pub fn use_firing(site: &Site) -> Firing {
-    let (service, firing) = (use_service(), use_state_eq(Firing::default));
+    let (service, sources) = (use_service(), alertmanagers(site));
+    let firing = use_state_eq(|| Firing { is_doubtful: !sources.is_empty(), ..Firing::default() });
     let (setter, reports) = (firing.setter(), use_notices_enabled());
-    use_effect_with((alertmanagers(site), reports), move |(sources, reports)| {
+    use_effect_with((sources, reports), move |(sources, reports)| {
         let reporters: Vec<_> =
             sources.iter().map(|source| (source.clone(), Reporter::new(&service))).collect();
         let reports = *reports;
-        let subscription = watch(&service, feed::wants(sources, ALERTS), move |results| {
+        let subscription = watch(&service, wants(sources), move |results| {
             let mut firing = Firing::default();
-            for ((source, reporter), result) in reporters.iter().zip(results) {
-                let Some(mut alerts) = feed::reply(result).and_then(Alert::list) else { continue };
+            for ((source, reporter), results) in reporters.iter().zip(results.chunks(2)) {
+                let (result, as_seen) = (&results[0], &results[usize::from(document().hidden())]);
+                let alerts = feed::reply(result).and_then(Alert::list);
+                firing.is_doubtful |= Doubt::of(as_seen, alerts.is_some()).is_some();
+                let Some(mut alerts) = alerts else { continue };
                 alerts.retain(Alert::is_firing);
                 firing.count += alerts.len();
                 firing.is_critical |= alerts.iter().any(is_critical);
-                firing.is_doubtful |= result.failure.is_some() && !alerts.is_empty();
                 if reports && !result.stale {
                     reporter.report(observation(source, result, &alerts));
                 }
@@ -49,6 +54,16 @@ pub fn use_firing(site: &Site) -> Firing {
         move || drop(subscription)
     });
     *firing
+}
+
+/// Each source twice. The second is stale only by the slower pace at which hidden tabs poll.
+fn wants(sources: &[Source]) -> Vec<Want> {
+    let slow = feed::CADENCE.background.unwrap_or(feed::CADENCE.refresh);
+    let twice = |want: Want| {
+        let cadence = Cadence { refresh: slow, ..want.cadence };
+        [want.clone(), Want { cadence, ..want }]
+    };
+    feed::wants(sources, ALERTS).into_iter().flat_map(twice).collect()
 }
 
 fn is_critical(alert: &Alert) -> bool {

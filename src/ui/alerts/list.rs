@@ -2,24 +2,31 @@
 
 use yew::prelude::*;
 
-use super::feed::Sourced;
+use super::{feed::Sourced, paging::use_page};
 use crate::{
     browser::wall_clock,
     model::{Duration, Zone},
     source::alertmanager::{Alert, Severity},
-    ui::{controls::link, icon::Icon, time::time_in},
+    ui::{controls::link, icon::Icon, same::Same, time::time_in},
 };
 
-/// More would slow each poll's render, and nobody reads them.
+/// More on one page would slow each poll's render.
 pub const MAX_LISTED: usize = 200;
 
-pub fn rows(alerts: &[&Sourced], names_source: bool, silence: &Callback<Sourced>) -> Html {
-    html! { <ul class="entries">{ for alerts.iter().map(|alert| row(alert, names_source, silence)) }</ul> }
+#[derive(Properties, PartialEq)]
+pub struct RowsProps {
+    pub alerts: Same<Vec<Sourced>>,
+    /// Of a page.
+    pub size: usize,
+    pub names_source: bool,
+    pub silence: Callback<Sourced>,
 }
 
-pub fn unlisted(count: usize) -> Html {
-    let more = count.saturating_sub(MAX_LISTED);
-    html! { if more > 0 { <p class="muted aside" data-left-out="">{ format!("{more} more are not listed. Narrow the filter to see them.") }</p> } }
+#[component]
+pub fn Rows(RowsProps { alerts, size, names_source, silence }: &RowsProps) -> Html {
+    let (page, pager) = use_page("alerts", alerts.len(), *size);
+    let rows = alerts[page].iter().map(|alert| row(alert, *names_source, silence));
+    html! { <>{ pager }<ul class="entries">{ for rows }</ul></> }
 }
 
 fn row(sourced: &Sourced, names_source: bool, silence: &Callback<Sourced>) -> Html {

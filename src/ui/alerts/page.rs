@@ -1,23 +1,26 @@
 //! The Alerts page: the alerts and silences of every Alertmanager.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::{
-    feed::{self, Sourced},
-    list,
+    feed::{self, Doubt, Sourced},
+    groups::Groups,
     silence_form::use_silence_form,
     silences::Silences,
 };
 use crate::{
     browser::wall_clock,
     coord::QueryState,
-    model::{Params, Source, group_by, sort_by},
-    source::alertmanager::{ALERTS, Alert, Filter, NOT_ALERTMANAGER},
+    model::{Params, Source, sort_by},
+    source::alertmanager::{ALERTS, Filter},
     ui::{
         controls::{Banner, value_of},
         hooks::use_queries,
         icon::Icon,
         route,
+        same::Same,
         time::Age,
     },
 };
@@ -30,45 +33,58 @@ pub struct AlertsProps {
     pub params: Params,
 }
 
+/// What all the sources have said.
+#[derive(Default)]
+struct Known {
+    alerts: Vec<Sourced>,
+    /// One for each source.
+    doubts: Vec<Option<Doubt>>,
+    /// Some source has given a list, if only an empty one.
+    has_list: bool,
+}
+
+impl Known {
+    fn of(sources: &[Source], results: &[QueryState]) -> Self {
+        let mut known = Self::default();
+        for (source, result) in sources.iter().zip(results) {
+            let (alerts, doubt) = feed::read(source, result);
+            known.has_list |= alerts.is_some();
+            known.alerts.extend(alerts.into_iter().flatten());
+            known.doubts.push(doubt);
+        }
+        feed::sort(&mut known.alerts);
+        known
+    }
+}
+
 #[component]
 pub fn AlertsPage(AlertsProps { sources, params }: &AlertsProps) -> Html {
     let results = use_queries(feed::wants(sources, ALERTS));
-    let all = use_memo(results.clone(), |results| {
-        let of_each = sources.iter().zip(results);
-        let mut all =
-            of_each.flat_map(|(source, result)| feed::alerts_in(source, result)).collect();
-        feed::sort(&mut all);
-        all
-    });
+    let known = use_memo((sources.clone(), results.clone()), |_| Known::of(sources, &results));
     // The list follows each key, and the address only a finished filter.
     let addressed = params.get("filter").unwrap_or_default().to_owned();
     let typed = use_state_eq(|| addressed.clone());
     use_effect_with((addressed, typed.setter()), |(addressed, typed)| typed.set(addressed.clone()));
+    let matching = use_memo((Same::from(&known), (*typed).clone()), |(known, typed)| {
+        feed::select(&Filter::parse(typed)?, known.alerts.clone()).map(Rc::new)
+    });
     let (silence, form) = use_silence_form();
     if sources.is_empty() {
         return html! { <p class="splash muted">{ "Add a source of type alertmanager to dashboard.json to see its alerts here." }</p> };
     }
 
-    let filter = Filter::parse(&typed);
-    let matches = |found: &&Sourced| {
-        filter.as_ref().map_or(true, |filter| filter.matches(&found.alert.labels))
-    };
-    let matching: Vec<&Sourced> = all.iter().filter(matches).collect();
+    let Known { alerts: all, doubts, has_list } = &*known;
+    // While a filter is refused, nothing is hidden.
+    let listed = (*matching).clone().unwrap_or_else(|_| all.clone().into());
     let by = params.get("group").unwrap_or(DEFAULT_GROUP);
-    let groups = group_by(matching.iter().copied().take(list::MAX_LISTED), |found| {
-        found.alert.labels.get(by).map_or_else(|| format!("No {by}"), Into::into)
-    });
-    let groups = groups.into_iter().map(|(name, members)| {
-        html! {
-            <section key={name.as_str()} class="card alerts">
-                <h2><span data-alert-group="">{ &name }</span><span class="muted">{ members.len() }</span></h2>
-                { list::rows(&members, sources.len() > 1, &silence) }
-            </section>
-        }
-    });
     let firing = all.iter().filter(|found| found.alert.is_firing()).count();
-    let troubles: Vec<Html> = sources.iter().zip(&results).filter_map(trouble).collect();
-    let is_loading = results.iter().any(|result| result.data.is_none() && result.failure.is_none());
+    let troubles =
+        sources.iter().zip(&results).zip(doubts).filter_map(|((source, result), doubt)| {
+            trouble(source, result, doubt.as_ref()?, !all.is_empty())
+        });
+    let is_certain = doubts.iter().all(Option::is_none);
+    let is_waiting = doubts.iter().flatten().all(|doubt| *doubt == Doubt::Loading);
+    let caveat = if is_certain { "" } else { ", as far as is known" };
     let set = |name: &'static str| {
         move |event: Event| {
             let value = Some(value_of(&event)).filter(|value| !value.is_empty());
@@ -81,32 +97,38 @@ pub fn AlertsPage(AlertsProps { sources, params }: &AlertsProps) -> Html {
             <div class="toolbar">
                 <div class="heading">
                     <h1>{ "Alerts" }</h1>
-                    if results.iter().any(|result| result.data.is_some()) {
-                        <p>{ format!("{firing} firing, {} silenced or inhibited", all.len() - firing) }</p>
+                    if *has_list {
+                        <p>{ format!("{firing} firing, {} silenced or inhibited{caveat}", all.len() - firing) }</p>
                     }
                 </div>
                 <input
                     class="field code filter" data-alert-filter="" type="search" aria-label="Filter by matchers" spellcheck="false"
-                    placeholder="severity=critical, job=~\"api.*\"" value={text}
+                    placeholder="severity=critical, job=~\"api.*\"" value={text.clone()}
                     oninput={move |event: InputEvent| typed.set(value_of(&event))} onchange={set("filter")}
                 />
                 <label class="button">
                     <span class="muted">{ "Group by" }</span>
-                    <select data-group-by="" onchange={set("group")}>{ label_options(&all, by) }</select>
+                    <select data-group-by="" onchange={set("group")}>{ label_options(all, by) }</select>
                 </label>
             </div>
-            if let Err(cause) = &filter {
+            if let Err(cause) = &*matching {
                 { Banner::Error.say("data-filter-error", cause) }
             }
-            <>{ for troubles.iter().cloned() }</>
-            <>{ for groups }</>
-            { list::unlisted(matching.len()) }
-            if matching.is_empty() && !all.is_empty() {
-                <p class="card calm muted">{ "No alert matches this filter." }</p>
-            } else if all.is_empty() && is_loading {
-                <p class="card calm muted">{ "Loading…" }</p>
-            } else if all.is_empty() && troubles.is_empty() {
-                <p class="card calm">{ Icon::Check.html() }{ "No alerts" }</p>
+            <>{ for troubles }</>
+            // Another filter or grouping starts at its first page.
+            <div data-filtered-by={text.clone()}>
+                <Groups key={format!("{by} {text}")} alerts={Same::from(&listed)} by={by.to_owned()} names_source={sources.len() > 1} {silence} />
+            </div>
+            if listed.is_empty() && matching.is_ok() {
+                if !all.is_empty() {
+                    <p class="card calm muted">{ format!("No alert matches this filter{caveat}.") }</p>
+                } else if is_certain {
+                    <p class="card calm">{ Icon::Check.html() }{ "No alerts" }</p>
+                } else if is_waiting {
+                    <p class="card calm muted">{ "Loading…" }</p>
+                } else {
+                    <p class="card calm doubt" data-doubt="">{ "It is not known whether any alert fires." }</p>
+                }
             }
             <Silences sources={sources.clone()} />
             { form }
@@ -132,21 +154,21 @@ fn label_options(alerts: &[Sourced], chosen: &str) -> Html {
     names.into_iter().map(option).collect()
 }
 
-/// Says why a source's alerts are missing or old, if they are.
-fn trouble((source, result): (&Source, &QueryState)) -> Option<Html> {
+/// Says why a source's alerts are missing or old, unless that will pass in a moment.
+fn trouble(source: &Source, result: &QueryState, doubt: &Doubt, lists_any: bool) -> Option<Html> {
     let is_old =
         result.fetched_at.is_some_and(|at| wall_clock() - at > feed::CADENCE.refresh * 3 / 2);
-    let cause = match (&result.failure, feed::reply(result)) {
-        (Some(failure), _) => failure.to_string(),
-        (_, Some(reply)) if Alert::list(reply).is_none() => NOT_ALERTMANAGER.into(),
+    let cause = match doubt {
         // Each silence invalidates the list, which is no cause for a banner.
-        _ if result.stale && is_old => "No reply has come lately.".into(),
-        _ => return None,
+        Doubt::Stale if !is_old => return None,
+        Doubt::Loading if !lists_any => return None,
+        doubt => doubt.to_string(),
     };
+    let since = result.fetched_at.filter(|_| *doubt != Doubt::NotAlertmanager);
     let body = html! {
         <p>
             <b>{ &source.id }</b>{ format!(": {cause} ") }
-            if let Some(since) = result.fetched_at { { "Its alerts are from " }<Age {since} />{ " ago." } }
+            if let Some(since) = since { { "Its alerts are from " }<Age {since} />{ " ago." } }
         </p>
     };
     Some(Banner::Warning.show(("data-source-failure", &source.id), body))

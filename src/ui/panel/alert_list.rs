@@ -1,22 +1,26 @@
 //! The `alertlist` panel. Its card does the polling, and says how fresh the list is.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::ViewProps;
 use crate::{
-    coord::Tab,
-    model::{Scope, Subject, Target},
+    coord::{QueryState, Tab},
+    model::{Scope, Subject, Target, Unbound},
     source::{
         Query,
-        alertmanager::{ALERTS, Alert, Filter, NOT_ALERTMANAGER},
+        alertmanager::{ALERTS, Filter},
     },
     ui::{
         alerts::{
-            feed::{self, Sourced},
-            list, use_silence_form,
+            feed::{self, Doubt, Sourced},
+            list::{MAX_LISTED, Rows},
+            use_silence_form,
         },
-        hooks::use_service,
+        hooks::{use_service, use_tab},
         icon::Icon,
+        same::Same,
     },
 };
 
@@ -24,41 +28,71 @@ pub fn view(props: &ViewProps) -> Html {
     html! { <AlertList ..props.clone() /> }
 }
 
+struct Listing {
+    alerts: Rc<Vec<Sourced>>,
+    /// A sentence for each source that fails or has yet to answer.
+    doubts: Vec<String>,
+    is_stale: bool,
+}
+
 #[component]
 fn AlertList(view: &ViewProps) -> Html {
     let (service, targets, scope) = (use_service(), &view.content.targets, &view.scope);
+    // A card that is paused or loading keeps its frame, which must not vouch for a source.
+    let content = view.content.clone();
+    let soundness = use_tab(Vec::new(), move |tab| {
+        let results = content.targets.iter().map(|target| result(tab, target));
+        Vec::from_iter(results.map(|it| (it.data.is_some(), it.stale, it.failure)))
+    });
     // The card makes a new frame for each result that it shows, and none while it is paused.
-    let found = use_memo((view.frame.clone(), scope.bindings.clone()), |_| {
+    let found = use_memo((view.frame.clone(), scope.bindings.clone(), soundness), |_| {
         service.read(|tab| matching(tab, targets, scope))
     });
     let (silence, form) = use_silence_form();
     let listed = match &*found {
-        Err(cause) => html! { <p class="fault aside" data-filter-error="">{ cause }</p> },
-        Ok(alerts) if alerts.is_empty() => {
-            html! { <p class="calm">{ Icon::Check.html() }{ "No alerts" }</p> }
+        Err(Unbound::Pending) => {
+            html! { <p class="calm muted">{ "A variable has yet to load." }</p> }
         }
-        Ok(alerts) => {
-            let listed: Vec<_> = alerts.iter().take(list::MAX_LISTED).collect();
-            html! { <>{ list::rows(&listed, targets.len() > 1, &silence) }{ list::unlisted(alerts.len()) }</> }
+        Err(Unbound::Failed(cause)) => {
+            html! { <p class="fault aside" data-filter-error="">{ cause }</p> }
         }
+        Ok(Listing { alerts, doubts, is_stale }) if alerts.is_empty() && doubts.is_empty() => {
+            html! {
+                if view.is_fresh && !is_stale {
+                    <p class="calm">{ Icon::Check.html() }{ "No alerts" }</p>
+                } else {
+                    <p class="calm doubt aside" data-doubt="">{ format!("Alerts may be missing. {}", Doubt::Stale) }</p>
+                }
+            }
+        }
+        Ok(Listing { alerts, doubts, .. }) => html! {
+            <>
+                <>{ for doubts.iter().map(|doubt| html! { <p class="doubt aside" data-doubt="">{ doubt }</p> }) }</>
+                <Rows alerts={Same::from(alerts)} size={MAX_LISTED} names_source={targets.len() > 1} {silence} />
+            </>
+        },
     };
     html! { <div class="scroll alerts">{ listed }{ form }</div> }
 }
 
-fn matching(tab: &Tab, targets: &[Target], scope: &Scope) -> Result<Vec<Sourced>, String> {
-    let mut alerts: Vec<Sourced> = Vec::new();
-    for Target { source, subject, .. } in targets {
+fn result(tab: &Tab, target: &Target) -> QueryState {
+    tab.query(&Query::json(&target.source, ALERTS).key(), feed::CADENCE)
+}
+
+fn matching(tab: &Tab, targets: &[Target], scope: &Scope) -> Result<Listing, Unbound> {
+    let (mut alerts, mut doubts, mut is_stale) = (Vec::new(), Vec::new(), false);
+    for target @ Target { source, subject, .. } in targets {
         let Subject::Filter(filter) = subject else { continue };
-        let filter = Filter::parse(filter)?.filled(scope)?;
-        let result = tab.query(&Query::json(source, ALERTS).key(), feed::CADENCE);
-        if feed::reply(&result).is_some_and(|reply| Alert::list(reply).is_none()) {
-            return Err(NOT_ALERTMANAGER.into());
-        }
-        let found = feed::alerts_in(source, &result).into_iter();
-        alerts.extend(found.filter(|found| filter.matches(&found.alert.labels)));
+        let (known, doubt) = feed::read(source, &result(tab, target));
+        let filter = Filter::parse_within(filter, scope)?;
+        alerts.extend(feed::select(&filter, known.unwrap_or_default()).map_err(Unbound::Failed)?);
+        is_stale |= doubt == Some(Doubt::Stale);
+        let doubt = doubt.filter(|doubt| *doubt != Doubt::Stale);
+        let doubt = doubt.map(|doubt| format!("Alerts of {} may be missing. {doubt}", source.id));
+        doubts.extend(doubt.filter(|doubt| !doubts.contains(doubt)));
     }
     feed::sort(&mut alerts);
     // Two queries may find the same alert.
     alerts.dedup();
-    Ok(alerts)
+    Ok(Listing { alerts: alerts.into(), doubts, is_stale })
 }

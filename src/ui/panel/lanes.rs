@@ -2,9 +2,9 @@
 
 use yew::prelude::*;
 
-use super::ViewProps;
+use super::{ViewProps, budgeted, refusal};
 use crate::{
-    model::{Figure, Lanes, Placement, Plot, Series},
+    model::{Figure, Lanes, Placement, Plot, Series, within_budget},
     ui::{
         chart::{Chart, Picture, Pointed},
         same::Same,
@@ -30,7 +30,10 @@ impl PartialEq for LanesProps {
 
 #[component]
 pub fn LaneChart(LanesProps { view, arrange, is_top_down }: &LanesProps) -> Html {
-    let (lanes, legend) = arrange.emit(view.clone());
+    let (lanes, legend) = match within_budget(|| arrange.emit(view.clone())) {
+        Ok(arranged) => arranged,
+        Err(cause) => return refusal(&cause),
+    };
     let series: Vec<&Series> = view.frame.series.iter().collect();
     let plot = Plot { times: Plot::align(&series).times, lines: Vec::new() };
     // The last sample lasts a step as well, or the state now would not show.
@@ -46,9 +49,11 @@ pub fn LaneChart(LanesProps { view, arrange, is_top_down }: &LanesProps) -> Html
         let series =
             if is_top_down { frame.series.iter().nth_back(lane) } else { frame.series.get(lane) };
         let Some((series, name)) = series.zip(shown.lanes.names.get(lane)) else { return html! {} };
-        // A heatmap's unit is that of its buckets, and not of their counts.
-        let style = if is_top_down { content.style_of(series) } else { Default::default() };
-        html! { <ul><li><span class="name">{ name }</span><b>{ style.show(&series.at(time)).whole() }</b></li></ul> }
+        budgeted(|| {
+            // A heatmap's unit is that of its buckets, and not of their counts.
+            let style = if is_top_down { content.style_of(series) } else { Default::default() };
+            html! { <ul><li><span class="name">{ name }</span><b>{ style.show(&series.at(time)).whole() }</b></li></ul> }
+        })
     });
     html! {
         <div class="series" data-lanes={picture.lanes.names.join("\n")}>

@@ -8,7 +8,7 @@ mod sparkline;
 use yew::prelude::*;
 
 use super::same::Same;
-use crate::model::{Content, Frame, PanelKind, Scope, Zone, panel_types};
+use crate::model::{Content, Frame, PanelKind, Scope, Zone, panel_types, within_budget};
 
 /// What every type of panel is given.
 #[derive(Clone, Properties, PartialEq)]
@@ -17,6 +17,18 @@ pub struct ViewProps {
     pub frame: Same<Frame>,
     pub scope: Same<Scope>,
     pub zone: Zone,
+    /// The frame is neither stale nor left from before what is loading.
+    pub is_fresh: bool,
+}
+
+/// Draws with one budget for the regular expressions of styles. A component needs its own call,
+/// since it is drawn later.
+fn budgeted(draw: impl FnOnce() -> Html) -> Html {
+    within_budget(draw).unwrap_or_else(|cause| refusal(&cause))
+}
+
+fn refusal(cause: &str) -> Html {
+    html! { <p class="fault refusal" data-message="">{ cause }</p> }
 }
 
 macro_rules! dispatch {
@@ -24,7 +36,7 @@ macro_rules! dispatch {
         $(mod $file;)+
 
         pub fn view(props: &ViewProps) -> Html {
-            match props.content.kind { $(PanelKind::$kind => $file::view(props),)+ }
+            budgeted(|| match props.content.kind { $(PanelKind::$kind => $file::view(props),)+ })
         }
     };
 }

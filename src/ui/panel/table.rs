@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use yew::prelude::*;
 
-use super::{ViewProps, reading::tone};
+use super::{ViewProps, budgeted, reading::tone};
 use crate::{
     model::{
         Column, ColumnKind, Paint, Reducer, Sort, SortKey, Style, Table, Value, Zone,
@@ -24,9 +24,18 @@ pub fn view(props: &ViewProps) -> Html {
 }
 
 #[component]
-fn TableView(ViewProps { content, frame, zone, .. }: &ViewProps) -> Html {
-    let sort = use_state(|| content.sort.clone());
+fn TableView(props: &ViewProps) -> Html {
+    let sort = use_state(|| props.content.sort.clone());
     let (limit, picked) = (use_state(|| PAGE), use_state(|| 0_usize));
+    budgeted(|| draw(props, sort, limit, picked))
+}
+
+fn draw(
+    ViewProps { content, frame, zone, .. }: &ViewProps,
+    sort: UseStateHandle<Option<Sort>>,
+    limit: UseStateHandle<usize>,
+    picked: UseStateHandle<usize>,
+) -> Html {
     let Some(table) = frame.tables.get(*picked).or(frame.tables.first()) else { return html! {} };
 
     let extent = content.style.bounds.and_then(|_| frame.extent());

@@ -1,15 +1,18 @@
 //! Lines over time, with a legend and a tooltip.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 use yew_hooks::use_timeout;
 
 use super::{
-    ViewProps,
+    ViewProps, budgeted,
     legend::{Click, Entry, Listing},
+    refusal,
 };
 use crate::{
     config::fingerprint,
-    model::{Color, ColorBy, Figure, Placement, Reducer, Series, Value, sort_by},
+    model::{Color, ColorBy, Figure, Placement, Reducer, Series, Value, sort_by, within_budget},
     ui::{
         chart::{Chart, Picture, Pointed},
         same::Same,
@@ -30,7 +33,10 @@ fn TimeSeries(props: &ViewProps) -> Html {
     let (selected, sort) = (use_state(Vec::<u64>::new), use_state(|| content.legend.sort));
     // A series keeps its colour when others come and go.
     let seen = use_mut_ref(Vec::<u64>::new);
-    let entries = use_memo(props.clone(), |props| entries(props, &mut seen.borrow_mut()));
+    let styled = use_memo(props.clone(), |props| {
+        within_budget(|| Rc::new(entries(props, &mut seen.borrow_mut())))
+    });
+    let entries = (*styled).clone().unwrap_or_default();
 
     let is_due = use_state_eq(|| frame.series.len() <= MAX_LINES_AT_ONCE);
     let turn = is_due.setter();
@@ -53,11 +59,15 @@ fn TimeSeries(props: &ViewProps) -> Html {
             ..Picture::default()
         }
     });
+    if let Err(cause) = &*styled {
+        return refusal(cause);
+    }
     let describe = Callback::from({
         let (entries, frame, is_drawn) = (entries.clone(), frame.clone(), is_drawn.clone());
         move |Pointed { time, .. }| {
             let drawn = entries.iter().filter(|entry| is_drawn(entry));
-            tooltip(drawn.map(|entry| (entry, frame.series[entry.index].at(time))).collect())
+            let values = drawn.map(|entry| (entry, frame.series[entry.index].at(time)));
+            budgeted(|| tooltip(values.collect()))
         }
     });
 
@@ -84,7 +94,7 @@ fn TimeSeries(props: &ViewProps) -> Html {
             } else {
                 <div class="plot"><div data-chart="" /></div>
             }
-            if content.legend.placement != Placement::Hidden { { listing.view(&entries) } }
+            if content.legend.placement != Placement::Hidden { { budgeted(|| listing.view(&entries)) } }
         </div>
     }
 }
