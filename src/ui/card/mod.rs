@@ -99,7 +99,13 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
     let content = known.map(|plan| &plan.content).or(panel.content.as_ref().ok());
     let shown = content.zip(frame.as_ref()).map(|(content, frame)| {
         let (content, frame, scope) = (content.into(), frame.into(), scope.into());
-        panel::view(&ViewProps { content, frame, scope, zone: viewing.zone })
+        panel::view(&ViewProps {
+            content,
+            frame,
+            scope,
+            zone: viewing.zone,
+            is_fresh: *state == State::Fresh,
+        })
     });
 
     let title = scope.text(&panel.title);
