@@ -2,26 +2,22 @@
 
 use yew::prelude::*;
 
-use super::{
-    feed::{self, Sourced},
-    list::tag,
-};
+use super::{feed::Sourced, preview::Preview};
 use crate::{
     browser::{preference, wall_clock},
     coord::{Draft, Tab},
     model::{Action, Duration, Labels, Millis, Source},
     source::{
         Errand, Query,
-        alertmanager::{ALERTS, Filter, Matcher, SilenceChange},
+        alertmanager::{Filter, Matcher, SilenceChange},
     },
     ui::{
         actions::submit,
         controls::{Form, Submission, field, value_of},
-        hooks::{use_queries, use_service},
+        hooks::use_service,
     },
 };
 
-const MAX_PREVIEWED: usize = 50;
 const AUTHOR_KEY: &str = "lookout:author";
 
 /// What opens the form for an alert, and the form while it is open. It outlasts the alert's row.
@@ -50,28 +46,9 @@ fn SilenceForm(SilenceFormProps { from, on_close }: &SilenceFormProps) -> Html {
     let own = alert.labels.iter().map(|(name, value)| Matcher::equal(name, value).to_string());
     let own = own.collect::<Vec<_>>().join(", ");
     let typed = use_state_eq(|| own.clone());
-    let result = use_queries(feed::wants(std::slice::from_ref(source), ALERTS)).remove(0);
     let author = use_memo((), |()| service.read(|tab| author(tab, source)));
 
-    let preview = match filter(&typed) {
-        Err(cause) => html! { <p class="fault">{ cause }</p> },
-        Ok(filter) => {
-            let mut matched = feed::alerts_in(source, &result);
-            matched.retain(|found| filter.matches(&found.alert.labels));
-            feed::sort(&mut matched);
-            let rows = matched.iter().take(MAX_PREVIEWED).map(|Sourced { alert, .. }| {
-                let labels = alert.labels.iter().filter(|(name, _)| *name != "alertname");
-                html! { <li class="tags"><b>{ alert.name() }</b>{ for labels.map(|(name, value)| tag(format!("{name}={value}"))) }</li> }
-            });
-            let count = format!(
-                "It matches {} alert{}",
-                matched.len(),
-                if matched.len() == 1 { "" } else { "s" }
-            );
-            let age = if result.stale { ", as far as is known" } else { " now" };
-            html! { <><p class="muted small">{ count }{ age }</p><ul class="scroll">{ for rows }</ul></> }
-        }
-    };
+    let preview = html! { <Preview source={Source::clone(source)} filter={filter(&typed)} /> };
     let on_submit = {
         let source = source.clone();
         move |form: Submission| {

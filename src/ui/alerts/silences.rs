@@ -3,8 +3,9 @@
 use yew::prelude::*;
 
 use super::{
-    feed,
+    feed::{self, Doubt},
     list::{MAX_LISTED, tag},
+    paging::use_page,
     silence_form::{draft, length, subject},
 };
 use crate::{
@@ -16,12 +17,15 @@ use crate::{
     },
     ui::{
         actions::submit,
-        controls::{Form, Submission, field},
+        controls::{Form, Submission, field, searching, value_of},
         hooks::{use_queries, use_service},
         service::Service,
         time::time_in,
     },
 };
+
+/// So many need no search.
+const FEW: usize = 10;
 
 #[derive(Properties, PartialEq)]
 pub struct SilencesProps {
@@ -44,34 +48,51 @@ pub fn Silences(SilencesProps { sources }: &SilencesProps) -> Html {
         let intent = intent.setter();
         move |next| intent.set(next)
     });
-    let mut silences = Vec::new();
+    let (mut silences, mut doubts) = (Vec::new(), Vec::new());
     for (source, result) in sources.iter().zip(&results) {
-        let listed = feed::reply(result).and_then(Silence::list).unwrap_or_default().into_iter();
+        let listed = feed::reply(result).and_then(Silence::list);
+        doubts.extend(Doubt::of(result, listed.is_some()).map(|doubt| (source, doubt)));
+        let listed = listed.into_iter().flatten();
         silences
             .extend(listed.filter(|silence| !silence.is_expired).map(|silence| (source, silence)));
     }
     sort_by(&mut silences, |(_, a), (_, b)| (a.ends_at, &a.id).cmp(&(b.ends_at, &b.id)));
-    let rows = silences.iter().take(MAX_LISTED).map(|(source, silence)| {
-        row(source, silence, server_time(&service, source), sources.len() > 1, &intend)
-    });
-    let failures = sources.iter().zip(&results).filter_map(|(source, result)| {
-        let text =
-            format!("Those of {} may be missing or old. {}", source.id, result.failure.as_ref()?);
-        Some(html! { <p class="muted aside">{ text }</p> })
+    let count = format!("{}{}", silences.len(), if doubts.is_empty() { "" } else { "?" });
+    let typed = use_state_eq(String::new);
+    let (is_searchable, is_sought) = (silences.len() > FEW || !typed.is_empty(), searching(&typed));
+    silences.retain(|(_, silence)| typed.is_empty() || is_sought(&words(silence)));
+    let (page, pager) = use_page("silences", silences.len(), MAX_LISTED);
+    let rows = silences[page]
+        .iter()
+        .map(|(source, silence)| row(source, silence, server_time(&service, source), sources.len() > 1, &intend));
+    let failures = doubts.iter().filter(|(_, doubt)| *doubt != Doubt::Stale).map(|(source, doubt)| {
+        html! { <p class="muted aside">{ format!("Those of {} may be missing or old. {doubt}", source.id) }</p> }
     });
     html! {
         <>
             <section class="card alerts silences">
-                <h2>{ "Silences" }<span class="muted">{ silences.len() }</span></h2>
+                <h2>{ "Silences" }<span class="muted">{ count }</span></h2>
                 <>{ for failures }</>
-                <ul class="entries">{ for rows }</ul>
-                if silences.len() > MAX_LISTED {
-                    <p class="muted aside">{ format!("Only the {MAX_LISTED} that end first are listed.") }</p>
+                if is_searchable {
+                    <p class="aside">
+                        <input class="field" data-silence-search="" type="search" aria-label="Search the silences" placeholder="Matcher, reason, author or id"
+                            value={(*typed).clone()} oninput={move |event: InputEvent| typed.set(value_of(&event))} />
+                    </p>
                 }
+                { pager }
+                <ul class="entries">{ for rows }</ul>
             </section>
             { (*intent).clone().map(|intent| form(intent, service.clone(), intend.reform(|()| None))) }
         </>
     }
+}
+
+/// What a search looks through. A matcher is found with or without its quotes.
+fn words(silence: &Silence) -> String {
+    let matchers =
+        silence.matchers.iter().map(|matcher| format!("{matcher}\n")).collect::<String>();
+    [&matchers, &matchers.replace('"', ""), silence.reason(), &silence.author, &silence.id]
+        .join("\n")
 }
 
 fn row(
