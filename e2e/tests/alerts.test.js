@@ -56,8 +56,8 @@ test("the page and the panel show a real Alertmanager, though another is down", 
   await page.shows('[data-alert][data-severity="critical"]', /<i>Nearly<\/i> full/);
   const links = await page.page.$$eval("[data-runbook]", (all) => all.map(({ href }) => href));
   assert.deepEqual(links, [RUNBOOK, RUNBOOK]);
-  await title(panel, /^\(3\) /);
-  assert.match(await panel.page.$eval("link[rel=icon]", ({ href }) => decodeURIComponent(href)), />3</);
+  await title(panel, /^\(3\?\) /);
+  assert.match(await panel.page.$eval("link[rel=icon]", ({ href }) => decodeURIComponent(href)), />3\?</);
 
   await t.test("alerts are grouped by a label, and filtered by matchers", async () => {
     assert.deepEqual(await page.texts("[data-alert-group]"), ["DiskFull", "Slow"]);
@@ -98,7 +98,7 @@ test("the page and the panel show a real Alertmanager, though another is down", 
     await page.shows('[data-toast="delivered"]');
     await page.showsCount("[data-alert][data-silenced]", 2);
     await panel.showsCount("[data-alert][data-silenced]", 1);
-    await title(panel, /^\(1\) /);
+    await title(panel, /^\(1\?\) /);
     await page.shows("[data-silence]", (text) => /Resizing/.test(text) && !/lookout:/.test(text));
     assert.equal((await silences()).length, 1);
   });
@@ -114,7 +114,7 @@ test("the page and the panel show a real Alertmanager, though another is down", 
     await page.click("[data-expire]");
     await submitForm(page);
     await page.showsCount("[data-silence]", 0);
-    await title(panel, /^\(3\) /);
+    await title(panel, /^\(3\?\) /);
     assert.deepEqual(await silences(), []);
   });
 });
