@@ -168,11 +168,10 @@ impl<'a> Search<'a> {
                 else {
                     return Ok(None);
                 };
-                let upper = |c: u32| char::from_u32(c).into_iter().flat_map(char::to_uppercase);
                 let pairs = self.group(group).unwrap_or_default().iter().zip(here);
-                let same = pairs
-                    .take_while(|(a, b)| a == b || (ignores_case && upper(**a).eq(upper(**b))));
-                let same = same.count();
+                let is_same =
+                    |(a, b): &(&u32, &u32)| a == b || (ignores_case && is_same_letter(**a, **b));
+                let same = pairs.take_while(is_same).count();
                 self.budget.spend(same)?;
                 (same == length).then(|| if is_backward { at - length } else { at + length })
             }
@@ -214,4 +213,10 @@ impl<'a> Search<'a> {
             self.taken[bit / 64] &= !(1 << (bit % 64));
         }
     }
+}
+
+fn is_same_letter(a: u32, b: u32) -> bool {
+    char::from_u32(a)
+        .zip(char::from_u32(b))
+        .is_some_and(|(a, b)| a.to_uppercase().eq(b.to_uppercase()))
 }

@@ -75,6 +75,7 @@ fn a_replacement_reads_as_in_javascript() {
         ("/a*/g", "baac", "-", "-b--c-"),
         ("/^a/g", "aaa", "", "aa"),
         ("/./g", "😀", "x", "xx"),
+        (r"/(.)\1/gi", "😀éÉ", "x", "😀x"),
         ("/./gu", "😀", "x", "x"),
         (r"/\ud83d\ude00+/u", "😀😀", "x", "x"),
         (r"/\p{L}\c\8\101{,2}]/", r"p{L}\c8A{,2}]", "x", "x"),
