@@ -17,6 +17,8 @@ const LONG_TAIL: Millis = 15 * 60_000;
 /// That is at one poll in so many, but at least this often.
 const LONG_TAIL_POLLS: Millis = 5;
 const LONG_TAIL_PERIOD: Millis = 150_000;
+/// Unless a series lacks samples, no sooner than a server usually scrapes.
+const LONG_TAIL_PAUSE: Millis = 15_000;
 /// No sample is expected later than this.
 pub(super) const SETTLES_AFTER: Millis = 3_600_000;
 const MAX_INFOS: usize = 10;
@@ -118,24 +120,23 @@ impl Matrix {
             && (0..WHOLE_EVERY).contains(&now.saturating_sub(held.whole_at));
         let steps_in = |length: Millis| (length + window.step - 1) / window.step;
         let period = (LONG_TAIL_POLLS * interval).clamp(1, LONG_TAIL_PERIOD);
-        let is_long = now / period != held.long_tail_at / period;
-        let (reach, slack, behind) = match is_long {
-            true => {
-                let since = now.saturating_sub(held.long_tail_at).clamp(0, WHOLE_EVERY);
-                (
-                    overlap.max(LONG_TAIL),
-                    SLACK.max(period + interval.min(SLACK)),
-                    since / window.step,
-                )
-            }
-            false => (overlap, SLACK, window.last.saturating_sub(held.last)),
-        };
+        let since = now.saturating_sub(held.long_tail_at).clamp(0, WHOLE_EVERY);
         // What a series lacks may only be late.
-        let traces = self.traces.iter().filter(|_| is_long);
-        let gap = traces.filter_map(|trace| trace.oldest_gap(steps_in(SETTLES_AFTER))).max();
+        let gaps = self.traces.iter().filter_map(|trace| trace.oldest_gap(steps_in(SETTLES_AFTER)));
+        let gap = gaps.max().unwrap_or(0);
+        let seems_late = self.traces.is_empty() || gap > steps_in(overlap);
+        let is_long = now / period != held.long_tail_at / period
+            && (seems_late || since.max(period) >= LONG_TAIL_PAUSE);
+        let (reach, slack, behind, gap) = match is_long {
+            true => {
+                let slack = SLACK.max(period.max(LONG_TAIL_PAUSE) + interval.min(SLACK));
+                (overlap.max(LONG_TAIL), slack, since / window.step, gap)
+            }
+            false => (overlap, SLACK, window.last.saturating_sub(held.last), 0),
+        };
         // Only the end decides the start, so that a cache in front can serve every browser.
         let mut lengths = (0..14).map(|doublings| (steps_in(reach) + steps_in(slack)) << doublings);
-        let needed = (steps_in(reach) + behind).max(gap.unwrap_or(0) + steps_in(overlap));
+        let needed = (steps_in(reach) + behind).max(gap + steps_in(overlap));
         let first = window.last - lengths.find(|length| *length >= needed)?;
         (can_continue && first > window.first).then_some(Slice {
             first,

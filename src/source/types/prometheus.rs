@@ -2,7 +2,7 @@
 
 use super::{Answer, Query, Question, Read};
 use crate::{
-    model::{Column, Content, Expression, Format, Reducer, Subject, Target, Unbound},
+    model::{Column, Content, Edge, Expression, Format, Reducer, Subject, Target, Unbound},
     source::prometheus::{Ask, expression, frame},
 };
 
@@ -20,7 +20,10 @@ pub fn ask_latest(
     expression: &Expression,
     question: Question,
 ) -> Result<Option<Query>, Unbound> {
-    let Some(Ask::Range { step, .. }) = range.ask() else { return Ok(None) };
+    let Some(Ask::Range { step, window, .. }) = range.ask() else { return Ok(None) };
+    if matches!(window.to, Edge::At(end) if end % step == 0 && end < question.scope.now) {
+        return Ok(None);
+    }
     let shows_last = !content.kind.has_time_axis()
         && !content.kind.shows_tables()
         && !content.each_row

@@ -13,8 +13,7 @@ use super::{
     prometheus::{expression::built_in, nearest_step},
 };
 use crate::model::{
-    ALL, Binding, Choice, Duration, Scope, Source, Unbound, Variable, VariableKind,
-    within_budget,
+    ALL, Binding, Choice, Duration, Scope, Source, Unbound, Variable, VariableKind, within_budget,
 };
 pub use choices::Choices;
 use options::Lookup;

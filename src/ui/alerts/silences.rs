@@ -62,9 +62,9 @@ pub fn Silences(SilencesProps { sources }: &SilencesProps) -> Html {
     let (is_searchable, is_sought) = (silences.len() > FEW || !typed.is_empty(), searching(&typed));
     silences.retain(|(_, silence)| typed.is_empty() || is_sought(&words(silence)));
     let (page, pager) = use_page("silences", silences.len(), MAX_LISTED);
-    let rows = silences[page]
-        .iter()
-        .map(|(source, silence)| row(source, silence, server_time(&service, source), sources.len() > 1, &intend));
+    let rows = silences[page].iter().map(|(source, silence)| {
+        row(source, silence, server_time(&service, source), sources.len() > 1, &intend)
+    });
     let failures = doubts.iter().filter(|(_, doubt)| *doubt != Doubt::Stale).map(|(source, doubt)| {
         html! { <p class="muted aside">{ format!("Those of {} may be missing or old. {doubt}", source.id) }</p> }
     });
@@ -91,7 +91,7 @@ pub fn Silences(SilencesProps { sources }: &SilencesProps) -> Html {
 fn words(silence: &Silence) -> String {
     let matchers =
         silence.matchers.iter().map(|matcher| format!("{matcher}\n")).collect::<String>();
-    [&matchers, &matchers.replace('"', ""), silence.reason(), &silence.author, &silence.id]
+    [matchers.as_str(), &matchers.replace('"', ""), &silence.reason(), &silence.author, &silence.id]
         .join("\n")
 }
 

@@ -65,6 +65,23 @@ fn late_samples_show_within_five_polls() {
 }
 
 #[test]
+fn a_quick_poll_looks_for_late_samples_often_only_where_some_are_missing() {
+    let lengths = |history: History| -> Vec<i64> {
+        let mut held = poll(at(NOW), history).0;
+        let polls = (1..=14).map(|second| {
+            let occasion = Occasion { interval: 1_000, ..after(&held, NOW + second * 1_000) };
+            let (tail, length) = poll(occasion, history);
+            held = tail.upon(&held);
+            length
+        });
+        polls.filter(|length| *length > 360).collect()
+    };
+    assert_eq!(lengths(&steady), [0; 0]);
+    let late = |series, time| steady(series, time).filter(|_| time < NOW / 1_000 - 7 * 60);
+    assert!(lengths(&late).len() >= 2);
+}
+
+#[test]
 fn a_partial_result_is_not_continued_and_an_info_outlasts_a_tail() {
     let with = |key: &str| {
         let body = json!({"status": "success", key: ["Said"], "data": {"result": []}}).to_string();
