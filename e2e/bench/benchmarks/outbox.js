@@ -15,7 +15,7 @@ const DROPPED = 0.02;
 /** The share of requests during which their tab is killed. */
 const KILLED = 0.01;
 const FIELDS = [{ id: "n", type: "number" }];
-const CONFIG = config({ actions: [action("act", { fields: FIELDS, body: "{{n}}" })] }, { sources: IDEMPOTENT });
+const DASHBOARD = { actions: [action("act", { fields: FIELDS, body: "{{n}}" })] };
 
 const COLUMNS = [
   { name: "Lookout", submit: throughOutbox },
@@ -28,8 +28,8 @@ export function outbox() {
   return {
     title: "Actions",
     method:
-      `${ACTIONS} numbered actions from ${TABS} windows, through the action's form. The server acts ` +
-      `once for each \`Idempotency-Key\`. With faults, ${DROPPED * 100}% of requests are dropped before ` +
+      `${ACTIONS} numbered actions from ${TABS} windows, through the action's form. An action that had no effect ` +
+      `is lost, unless the outbox shows its outcome as unknown. With faults, ${DROPPED * 100}% of requests are dropped before ` +
       `the effect and as many after it, and for ${KILLED * 100}% the sending tab is killed before ` +
       "or after the effect and replaced. The baseline has no key and no storage.",
     columns: COLUMNS,
@@ -38,23 +38,29 @@ export function outbox() {
         title: "No faults",
         target: `${ACTIONS} requests`,
         meets: (...results) => results.slice(0, 2).every((run) => isExact(run) && run.requests === ACTIONS),
-        measure: (column) => run(column, false),
+        measure: (column) => run(column, { hasFaults: false, knowsKey: false }),
       },
       {
-        title: "Senders killed, replies dropped",
+        title: "Faults, a server that knows no key",
         target: "0 lost, 0 doubled",
         meets: (...results) => results.slice(0, 2).every(isExact),
-        measure: (column) => run(column, true),
+        measure: (column) => run(column, { hasFaults: true, knowsKey: false }),
+      },
+      {
+        title: "Faults, an idempotent source",
+        target: "0 lost, 0 doubled, 0 unknown",
+        meets: (...results) => results.slice(0, 2).every((run) => isExact(run) && run.unknown === 0),
+        measure: (column) => run(column, { hasFaults: true, knowsKey: true }),
       },
     ],
   };
 }
 
-async function run({ submit, host }, hasFaults) {
-  const server = await startServer({ config: CONFIG, host });
+async function run({ submit, host }, { hasFaults, knowsKey }) {
+  const server = await startServer({ config: config(DASHBOARD, knowsKey ? { sources: IDEMPOTENT } : {}), host });
   const site = new Site(server, await launchBrowser());
   try {
-    const [tabs, kills, act] = [await site.openWindows(TABS), new Map(), idempotent()];
+    const [tabs, kills, act] = [await site.openWindows(TABS), new Map(), knowsKey ? idempotent() : keyless()];
     const kill = (name) => {
       const place = tabs.findIndex((tab) => tab.name === name);
       const replace = async () => (tabs[place] = await site.openWindow());
@@ -67,14 +73,33 @@ async function run({ submit, host }, hasFaults) {
     await untilQuiet(site, tabs, kills);
     const done = act.effects.map(({ body }) => Number(body));
     const [requests, distinct] = [site.polls("act"), new Set(done)];
-    const [lost, doubled] = [accepted.filter((n) => !distinct.has(n)).length, done.length - distinct.size];
+    const unknown = await shownAsUnknown(tabs[0]);
+    const lost = accepted.filter((n) => !distinct.has(n) && !unknown.includes(n)).length;
+    const doubled = done.length - distinct.size;
     const faults = hasFaults ? `, ${kills.size} tabs killed` : "";
-    const text = `${lost} lost, ${doubled} doubled (${requests.length} requests${faults}, ${seconds(requests.at(-1).at - start)})`;
-    return { lost, doubled, requests: requests.length, text };
+    const text = `${lost} lost, ${doubled} doubled, ${unknown.length} unknown (${requests.length} requests${faults}, ${seconds(requests.at(-1).at - start)})`;
+    return { lost, doubled, unknown: unknown.length, requests: requests.length, text };
   } finally {
     await site.browser.close();
     await server.close();
   }
+}
+
+function keyless() {
+  const act = (response, request) => {
+    act.effects.push(request);
+    act.reply(response, request);
+  };
+  return Object.assign(act, { effects: [], reply: json({}) });
+}
+
+/** The number of each action whose outcome the outbox shows as unknown. */
+async function shownAsUnknown(tab) {
+  if ((await tab.evaluate(() => window.lookout.snapshot().outbox.failed)) === 0) return [];
+  await tab.press("[data-outbox]");
+  await tab.page.waitForSelector("[data-outbox-item]");
+  const requests = await tab.page.$$eval('[data-outbox-item="unknown"] code', (all) => all.map((each) => each.textContent));
+  return requests.map((request) => Number(request.match(/\d+$/)));
 }
 
 function withFaults(act, kill) {

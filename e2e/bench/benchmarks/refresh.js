@@ -43,7 +43,8 @@ export async function refresh() {
 const LONG = { timeout: 120_000 };
 
 function bytesPerRefresh(db, contender, windows) {
-  const [interval, count] = [5000, 3];
+  // One poll in five has a long tail.
+  const [interval, count] = [5000, 5];
   return withCharts(contender, { ...WALL, interval }, async (server, open) => {
     server.proxy("/prometheus", db);
     for (let opened = 0; opened < windows; opened++) await open();
