@@ -172,15 +172,18 @@ impl Tab {
         let is_paused = account
             .is_some_and(|account| self.sessions.access(&account.session.source) == Access::Paused);
         let is_unrenewed = account.is_some_and(|account| account.session.stumbles > 0);
-        let paused = (is_paused.then_some(Failure::SignedOut))
-            .or(is_unrenewed.then_some(Failure::NotRenewed));
+        let paused = is_paused.then_some(Failure::SignedOut);
+        let unrenewed = is_unrenewed.then_some(Failure::NotRenewed);
         let is_confirmed = account.is_none_or(|account| account.unconfirmed.is_none());
         let Some(record) = self.queries.record(key).filter(|_| is_confirmed) else {
-            return QueryState { failure: paused, ..QueryState::default() };
+            return QueryState { failure: paused.or(unrenewed), ..QueryState::default() };
         };
         let reply = record.reply.as_ref().filter(|reply| reply.data.is_whole());
-        let failure = paused.or_else(|| record.setback().map(|setback| setback.failure.clone()));
         let is_old = reply.is_some() && self.cx.now() > record.fresh_until(cadence.refresh);
+        // Without storage, a tab does not hear that the leader has renewed the sign-in.
+        let is_served = reply.is_some() && !is_old && record.marks.is_empty();
+        let failure = (paused.or(unrenewed.filter(|_| !is_served)))
+            .or_else(|| record.setback().map(|setback| setback.failure.clone()));
         QueryState {
             data: reply.map(|reply| reply.data.clone()),
             fetched_at: reply.map(|reply| reply.fetched_at),
