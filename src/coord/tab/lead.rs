@@ -37,7 +37,7 @@ pub(super) struct Leading {
     status_owed: bool,
     /// Some tab has yet to hear this one's beat.
     greeting_owed: bool,
-    nudged: bool,
+    pub nudged: bool,
 }
 
 impl Leading {
@@ -157,9 +157,6 @@ impl Tab {
         let (Some(leading), Some(office)) = (&mut self.leading, &self.election.office) else {
             return;
         };
-        if leading.nudged {
-            self.cx.deadline = self.cx.now();
-        }
         if !leading.status_owed || !self.cx.reached(leading.status_sent_at + STATUS_GAP) {
             return;
         }

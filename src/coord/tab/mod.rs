@@ -102,6 +102,10 @@ impl Tab {
 
     /// How long after the last input the next [`Input::Timer`] is due. An early one does no harm.
     pub fn sleep_for(&self) -> Option<Millis> {
+        // Not a deadline: a leader whose timers are throttled would seem to oversleep at every input.
+        if self.is_running() && self.leading.as_ref().is_some_and(|leading| leading.nudged) {
+            return Some(0);
+        }
         (self.cx.deadline < Millis::MAX).then(|| self.cx.deadline - self.cx.now())
     }
 
