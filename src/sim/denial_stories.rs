@@ -1,14 +1,14 @@
 //! Single cases of data that must not pass from one person to the next.
 
 use super::{
-    page::Profile,
+    page::{ALL_CAPABILITIES, Profile},
     server::Mood,
     stories::{MINUTE, in_each_mode, with_tabs},
     work_stories::signed_in,
     world::World,
 };
 use crate::{
-    coord::{Input, Lifecycle, Standing, store::Slot},
+    coord::{Capabilities, Input, Lifecycle, Standing, store::Slot},
     model::{Cadence, Scheme},
 };
 
@@ -70,6 +70,20 @@ fn a_token_endpoint_that_fails_costs_no_token() {
     world.server.mood = Mood::Good;
     world.run_for(MINUTE);
     assert_eq!((world.backend.refreshes, world.steadiness(world.server.log.len())), (1, Ok(())));
+}
+
+#[test]
+fn a_tab_without_storage_is_fresh_once_another_has_renewed_the_cookie() {
+    let capabilities = Capabilities { storage: false, ..ALL_CAPABILITIES };
+    let mut world = signed_in(2, Scheme::Cookie, Profile { capabilities, ..Profile::default() });
+    world.backend.expire_tokens();
+    world.server.mood = Mood::Failing;
+    world.run_for(10_000);
+    world.deliver(0, Input::StepDown);
+    world.run_for(10_000);
+    world.server.mood = Mood::Good;
+    world.run_for(MINUTE);
+    assert_eq!(world.steadiness(world.server.log.len()), Ok(()));
 }
 
 #[test]

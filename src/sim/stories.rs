@@ -118,6 +118,20 @@ fn a_tab_with_one_timer_a_minute_neither_flaps_nor_loses_its_queries() {
 }
 
 #[test]
+fn a_leader_that_only_nudges_wake_still_finds_a_hung_tab_silent() {
+    let capabilities = Capabilities { worker: false, ..ALL_CAPABILITIES };
+    let mut world = with_tabs(1, Profile { capabilities, ..Profile::default() });
+    world.open(Profile { visible: false, ..Profile::default() });
+    let hung = world.open(Profile::default());
+    world.run_for(2_000);
+    world.set_visible(0, false);
+    world.hang(hung);
+    world.run_for(50_000);
+    let tabs = world.pages[0].tab.presence().tabs;
+    assert_eq!(tabs.iter().filter(|tab| tab.liveness != Liveness::Alive).count(), 1);
+}
+
+#[test]
 fn a_silent_tab_is_suspect_then_expired_then_removed_and_its_query_stops() {
     let mut world = with_tabs(2, Profile::default());
     world.show(0, vec![]);

@@ -189,9 +189,11 @@ impl Sessions {
             return;
         }
         let (wall, renewed_at) = (cx.clock.wall(), account.session.renewed_at);
-        let was_just_renewed = earlier.is_some_and(|earlier| {
-            (earlier..=wall).contains(&renewed_at) && wall - renewed_at <= account.source.timeout
-        });
+        let was_just_renewed =
+            earlier.filter(|_| account.session.stumbles == 0).is_some_and(|earlier| {
+                (earlier..=wall).contains(&renewed_at)
+                    && wall - renewed_at <= account.source.timeout
+            });
         if was_just_renewed || account.auth.refresh_url.is_none() {
             // Only the token endpoint can refuse a refresh token.
             return self.change(cx, index, pass, Change::Expire(!was_just_renewed));
