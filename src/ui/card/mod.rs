@@ -161,7 +161,7 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
                 if let Some(((class, label), since)) = age.zip(since) {
                     <span {class} data-age="">{ label }<Age {since} /></span>
                 }
-                if is_previous { <span class="chip" data-previous="">{ "Previous data" }</span> }
+                if is_previous { <span class="chip warning" data-previous="">{ "Previous data" }</span> }
                 <div class="tools">
                     if plan.is_some() { { Icon::Code.button("inspect", "Query, timing and raw data", inspect.reform(|_| true)) } }
                     { save }
