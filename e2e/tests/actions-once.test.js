@@ -18,6 +18,12 @@ const ACTIONS = [
   action("refund", { path: "$env/refund/{{id}}", fields: [{ id: "id", type: "number" }], body: { id: "{{id}}", env: "$env" } }),
 ];
 const [PAY, NEXT] = ['[data-action="pay"]', '[data-action="next"]'];
+const SIGN_IN_PAGES = [
+  html("<h1>Sign in</h1>"),
+  ...["<h1>Please log in</h1>", '<meta http-equiv="refresh" content="0;url=/login">', "Warning: deprecated\n<!DOCTYPE html>"].map(
+    (page) => (response) => response.end(page),
+  ),
+];
 const UNKNOWN = '[data-toast="unknown"]';
 
 function stageActions(t, source) {
@@ -33,7 +39,7 @@ test("an action that may have had its effect waits for a person, and later ones 
   const tabs = await site.openWindows(2);
   let asked = 0;
 
-  for (const reply of [status(500), status(502), status(504), html("<h1>Sign in</h1>"), status(303, { Location: "/" })]) {
+  for (const reply of [status(500), status(502), status(504), ...SIGN_IN_PAGES, status(303, { Location: "/" })]) {
     site.answer("pay", reply);
     await tabs[1].press(PAY);
     for (const tab of tabs) await tab.shows(UNKNOWN, /Pay Outcome unknown/);
@@ -167,6 +173,22 @@ test("a double click, a double tap or a second Enter counts once", async (t) => 
     }
     await tab.showsCount('[data-toast="failed"]', 0);
   });
+});
+
+test("a connection that drops is one request, at a server that keeps none open", async (t) => {
+  const site = await stageActions(t);
+  site.answer("orders", json({ value: 1 }, { headers: { Connection: "close" } }));
+  site.answer("pay", (response) => response.destroy());
+  const tab = await site.openTab();
+  // These use up the connections that loaded the page.
+  await tab.evaluate(async () => {
+    for (let count = 0; count < 12; count++) await fetch("api/orders", { cache: "no-store" });
+  });
+
+  await tab.press(PAY);
+
+  await tab.shows(UNKNOWN);
+  assert.equal(site.polls("pay").length, 1);
 });
 
 test("what was typed and chosen is sent exactly, and tells the deliveries apart", async (t) => {

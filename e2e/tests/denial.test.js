@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { submitForm } from "../support/actions.js";
+import { action, submitForm, untilOutbox } from "../support/actions.js";
 import { config, dashboard, RARELY, stat } from "../support/configs.js";
 import { cachedKeys, untilCached } from "../support/database.js";
 import { between, database, metric, metricsConfig, PAST, RANGE } from "../support/metrics.js";
@@ -31,6 +31,39 @@ test("after a restart of the browser, a past range is stale until its source has
   await until(() => reply.waiting.length > 0);
   reply.release(json({ status: "success", data: { result: [{ metric: {}, values: [[PAST, "9"]] }] } }));
   await tab.panel("sales").shows({ state: "fresh", value: 9 });
+});
+
+test("the history of a private reply does not outlast the browser", async (t) => {
+  const launch = { profile: await scratchFolder() };
+  const site = await stage(t, config({ panels: [stat("orders", { reduce: "max" })] }), { launch });
+  const answer = (value) => site.answer("orders", json({ value }, { headers: { Vary: "Accept, Cookie" } }));
+  answer(111);
+  await untilCached(await site.openTab());
+  await site.browser.close();
+
+  answer(5);
+  const tab = await (await browserFor(t, launch)).openTab(site.server.url);
+
+  await tab.panel("orders").shows({ state: "fresh", value: 5 });
+});
+
+test("an action from before a denial is not sent by itself as whoever signs in next", async (t) => {
+  const site = await stage(t, config({ actions: [action("pay"), action("done")] }));
+  const tab = await site.openTab();
+  site.answer("pay", status(503));
+  await tab.press('[data-action="done"]');
+  await tab.press('[data-action="pay"]');
+  await until(() => site.polls("pay").length > 0);
+
+  site.answer("orders", status(401));
+
+  await untilOutbox([tab], 0, 1);
+  await tab.press("[data-outbox]");
+  await tab.shows("[data-outbox-item]", /From an earlier sign-in/);
+  await tab.showsCount("[data-outbox-sent]", 0);
+  site.answer("pay", json({}));
+  await tab.press("[data-retry]");
+  await untilOutbox([tab], 0);
 });
 
 test("a denial drops all of a source's data from every tab and from storage, and offers a sign-in", async (t) => {

@@ -7,7 +7,7 @@ import { shiftClock, withSettableClock } from "../support/conditions.js";
 import { INTERVAL } from "../support/configs.js";
 import { asked, between, database, INSTANT, metric, openMetrics, RANGE, stageMetrics } from "../support/metrics.js";
 import { HOUR, MINUTE, nowInSeconds, series } from "../support/prometheus.js";
-import { held, json } from "../support/replies.js";
+import { held, json, status } from "../support/replies.js";
 import { until } from "../support/until.js";
 
 const db = await database([series("load", {}, 1)]);
@@ -91,6 +91,34 @@ test("with refresh off, all panels show one moment, which Refresh and actions mo
     for (const id of ["first", "later"]) await tabs[1].panel(id).shows({ age: /Paused/, value });
   }
   assert.equal(asked(site, INSTANT).length, 6);
+
+  await t.test("also in one that was frozen meanwhile", async () => {
+    const frozen = await site.openTab();
+    ({ value } = await frozen.panel("first").shows({ age: /Paused/ }));
+    await site.openOtherPage();
+    await frozen.freeze();
+    await until(() => nowInSeconds() > value);
+    await tabs[0].click("[data-refresh]");
+    await tabs[0].panel("first").shows({ age: /Paused/, value: (time) => time > value });
+    await frozen.thaw();
+    await frozen.show();
+    await frozen.panel("first").shows({ age: /Paused/, value: (time) => time > value });
+  });
+});
+
+test("a panel says so when the options behind All are partial, or can no longer be had", async (t) => {
+  const variables = [{ name: "host", type: "query", query: "label_values(host)", all: true, default: "$__all" }];
+  const site = await stageMetrics(t, db, { ...LIVE, variables, panels: [metric("stat", "load", 'load or load{host=~"$host"}')] });
+  const answer = (reply) => site.server.route("/prometheus/api/v1/label/host/values", reply);
+  answer(json({ status: "success", data: ["a"], warnings: ["One store is down."] }));
+  const tab = await site.openTab();
+  await tab.panel("load").shows({ value: 1, message: /options of \$host may be incomplete\. One store is down/ });
+
+  for (const [reply, message] of [[json({ status: "success", data: ["a", "b"] }), undefined], [status(500), /options of \$host may be old/]]) {
+    answer(reply);
+    await tab.press("[data-refresh]");
+    await tab.panel("load").shows({ state: "fresh", message });
+  }
 });
 
 test("while another range loads, the old figure is marked and cannot be downloaded", async (t) => {

@@ -46,12 +46,14 @@ async fn exchange(
     };
     let body = read_text(&response, max_bytes).await;
     let header = |name| response.headers().get(name);
+    let says = |name, word| header(name).is_some_and(|text| text.to_lowercase().contains(word));
     Ok(Response {
         status: response.status(),
         retry_after: header("Retry-After"),
         date: header("Date"),
         age: header("Age"),
         was_redirected: response.redirected(),
+        is_private: says("Cache-Control", "private") || says("Vary", "cookie"),
         body: if request.needs_body { body? } else { body.unwrap_or_default() },
     })
 }
@@ -152,7 +154,13 @@ async fn diagnose(request: &Request, signal: Option<&AbortSignal>) -> Failure {
 pub(super) async fn probe(url: &str, signal: Option<&AbortSignal>) -> Result<(), Failure> {
     let origin = foreign_origin(url);
     let is_up = match &origin {
-        None => head_of("", signal).redirect(RequestRedirect::Manual).send().await.is_ok(),
+        None => {
+            let page = || head_of("", signal).redirect(RequestRedirect::Manual);
+            // Without credentials it gets a connection of its own. Chromium may send an action twice
+            // on one that it reuses. A host that wants a client certificate fails the first.
+            page().credentials(RequestCredentials::Omit).send().await.is_ok()
+                || page().send().await.is_ok()
+        }
         Some(origin) => {
             let icon = || head_of(&format!("{origin}/favicon.ico"), signal);
             // A Cross-Origin-Resource-Policy fails the first.

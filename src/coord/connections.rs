@@ -2,31 +2,57 @@
 
 use crate::model::Millis;
 
-/// A browser allows as many to a host; more requests would spend their timeout in its queue.
-const PER_HOST: usize = 6;
-/// That leaves one for quick queries, and one for an action.
-const FOR_SLOW: usize = PER_HOST - 2;
-/// A query that took longer last time counts as slow.
-pub(super) const QUICK: Millis = 1_000;
-/// So does a request that has run this long. It may then have to start again, so this is longer.
-pub(super) const PATIENCE: Millis = 3_000;
+/// How long a query is expected to hold its connection.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Speed {
+    Quick,
+    Moderate,
+    Slow,
+}
 
-/// The open requests of each host, by whether each is slow.
-#[derive(Default)]
-pub(super) struct Connections<'a>(Vec<(&'a str, bool)>);
-
-impl<'a> Connections<'a> {
-    /// Counts a request that is open already, unless it is a slow one too many.
-    pub fn keep(&mut self, host: &'a str, is_slow: bool) -> bool {
-        let slow = self.0.iter().filter(|open| **open == (host, true)).count();
-        let has_room = !is_slow || slow < FOR_SLOW;
-        self.0.extend(has_room.then_some((host, is_slow)));
-        has_room
+impl Speed {
+    /// By how long its last request took.
+    pub fn of(took: Millis) -> Self {
+        match took {
+            ..=1_000 => Self::Quick,
+            1_001..=5_000 => Self::Moderate,
+            _ => Self::Slow,
+        }
     }
 
-    /// Counts a new request, if there is room for it.
-    pub fn open(&mut self, host: &'a str, is_slow: bool) -> bool {
-        self.0.iter().filter(|(other, _)| *other == host).count() < PER_HOST
-            && self.keep(host, is_slow)
+    /// How long a request runs before it counts as slow. It may then have to start again.
+    pub fn patience(self) -> Option<Millis> {
+        match self {
+            Self::Quick => Some(3_000),
+            Self::Moderate => Some(10_000),
+            Self::Slow => None,
+        }
+    }
+
+    /// How many requests that are this slow or slower a host may have. A browser allows six in all,
+    /// and more would spend their timeout in its queue.
+    fn share(self) -> usize {
+        match self {
+            Self::Quick => 6,
+            Self::Moderate => 5,
+            Self::Slow => 4,
+        }
+    }
+}
+
+/// The open requests of each host.
+#[derive(Default)]
+pub(super) struct Connections<'a>(Vec<(&'a str, Speed)>);
+
+impl<'a> Connections<'a> {
+    /// Counts a request, if there is room for it.
+    pub fn admit(&mut self, host: &'a str, speed: Speed) -> bool {
+        let is_full = |class: Speed| {
+            let open = self.0.iter().filter(|(other, speed)| *other == host && *speed >= class);
+            class <= speed && open.count() >= class.share()
+        };
+        let has_room = ![Speed::Quick, Speed::Moderate, Speed::Slow].into_iter().any(is_full);
+        self.0.extend(has_room.then_some((host, speed)));
+        has_room
     }
 }

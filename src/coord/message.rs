@@ -12,6 +12,7 @@ use super::{
     presence::{Beat, Sighting},
     sessions::Era,
 };
+use crate::model::Millis;
 use crate::{model::decode, source::Key};
 
 /// Raise it when `Demand`, `Result` or `Fill` changes. The other messages never change, so that
@@ -79,6 +80,8 @@ pub struct Fill {
     pub records: Vec<(Key, Record)>,
     /// For a tab that has just joined.
     pub welcome: Option<(Vec<Sighting>, Vec<Reign>)>,
+    /// For one that has woken: the latest invalidations, each with its age.
+    pub invalidations: Vec<(Millis, Mark, Vec<String>)>,
 }
 
 impl Envelope {

@@ -89,11 +89,14 @@ impl Persister {
         }
     }
 
-    pub fn record_from(cx: &Context, text: &str) -> Option<Record> {
+    pub fn record_from(cx: &Context, text: &str, knows_user: bool) -> Option<Record> {
         let (Saved { run, value: record, .. }, shift) = open::<Record>(cx, text)?;
         let mut record = record.shifted(shift, cx.now());
         // The browser may have quit since, and somebody else may have signed in.
         if run != cx.run {
+            if let Some(reply) = record.reply.as_mut().filter(|_| !knows_user) {
+                reply.data = reply.data.for_anyone().into();
+            }
             record.expire();
         }
         // Epochs start again when site data is cleared, so a stored stamp orders nothing.

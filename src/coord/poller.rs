@@ -3,7 +3,7 @@
 use super::{
     Effect, Stamp, Ticket,
     clock::LONG_AGO,
-    connections::{self, Connections},
+    connections::{Connections, Speed},
     context::Context,
     demand::{Job, Jobs},
     entry::{Attempt, Entries, Mark, Origin, Record, Reply, Setback},
@@ -26,7 +26,7 @@ pub(super) struct Flight {
     ticket: Ticket,
     /// Unset for a query that needs no request.
     host: Option<String>,
-    is_slow: bool,
+    speed: Speed,
     pass: Pass,
     purged_at: Millis,
     /// The offset of the server's clock that its times were worked out with.
@@ -146,16 +146,18 @@ impl Poller {
         sort_by(&mut ready, |a, b| turn(a.0, a.2).cmp(&turn(b.0, b.2)));
         let (mut local, mut started, mut connections) =
             (Vec::new(), Vec::new(), Connections::default());
-        for Flight { host, is_slow, .. } in self.flights.values().filter(|_| !ready.is_empty()) {
-            host.iter().for_each(|host| _ = connections.keep(host, *is_slow));
+        for Flight { host, speed, .. } in self.flights.values().filter(|_| !ready.is_empty()) {
+            host.iter().for_each(|host| _ = connections.admit(host, *speed));
         }
         for (due, key, Job { want, pace }, record) in ready {
             let Some(source) = want.query.source(sources) else { continue };
             let Access::Open(pass) = sessions.access(want.query.origin()) else { continue };
             let host = (!want.query.is_local(source)).then(|| source.host());
-            let is_slow = self.displaced.contains(key)
-                || record.attempt.as_ref().is_some_and(|last| last.took > connections::QUICK);
-            if host.is_some_and(|host| !connections.open(host, is_slow)) {
+            let speed = match self.displaced.contains(key) {
+                true => Speed::Slow,
+                false => Speed::of(record.attempt.as_ref().map_or(0, |last| last.took)),
+            };
+            if host.is_some_and(|host| !connections.admit(host, speed)) {
                 continue;
             }
             let SourceState { clock_offset, purged_at } = self.source(want.query.origin());
@@ -172,7 +174,7 @@ impl Poller {
             let flight = Flight {
                 ticket: cx.ticket(),
                 host: host.map(Into::into),
-                is_slow,
+                speed,
                 pass,
                 purged_at,
                 clock_offset,
@@ -188,7 +190,9 @@ impl Poller {
                 None => local.push(key.clone()),
                 _ => cx.emit(Effect::Fetch(flight.ticket, sessions.authorize(source, request))),
             }
-            cx.reached(flight.started + flight.timeout.min(connections::PATIENCE));
+            cx.reached(
+                flight.started + flight.timeout.min(speed.patience().unwrap_or(Millis::MAX)),
+            );
             if let Some((_, pending)) = self.asked.get_mut(key) {
                 *pending = false;
             }
@@ -201,15 +205,16 @@ impl Poller {
     /// Where too many requests have turned out slow, the youngest start again when there is room.
     fn make_room(&mut self, cx: &mut Context) {
         let mut has_changed = false;
-        for flight in self.flights.values_mut().filter(|flight| !flight.is_slow) {
-            flight.is_slow = cx.reached(flight.started + connections::PATIENCE);
-            has_changed |= flight.is_slow;
+        for flight in self.flights.values_mut() {
+            if flight.speed.patience().is_some_and(|long| cx.reached(flight.started + long)) {
+                (flight.speed, has_changed) = (Speed::Slow, true);
+            }
         }
         let mut open: Vec<_> = self.flights.iter().filter(|_| has_changed).collect();
         sort_by(&mut open, |(_, a), (_, b)| (a.started, a.ticket).cmp(&(b.started, b.ticket)));
         let mut connections = Connections::default();
         open.retain(|(_, flight)| {
-            flight.host.as_ref().is_some_and(|host| !connections.keep(host, flight.is_slow))
+            flight.host.as_ref().is_some_and(|host| !connections.admit(host, flight.speed))
         });
         let surplus: Vec<_> =
             open.into_iter().map(|(key, flight)| (key.clone(), flight.ticket)).collect();

@@ -26,6 +26,8 @@ pub struct Binding {
     pub all_value: Option<String>,
     /// The values are the config's own, and not an address's or a server's.
     pub is_trusted: bool,
+    /// Why the values, which a server gave, may not be the right ones.
+    pub doubt: Option<String>,
 }
 
 /// Why a text cannot be filled in.
@@ -54,6 +56,7 @@ impl Binding {
             is_all: false,
             all_value: None,
             is_trusted: true,
+            doubt: None,
         }
     }
 }
@@ -83,6 +86,7 @@ impl Scope {
             chosen: Ok(vec![choice.clone()]),
             is_all: false,
             all_value: None,
+            doubt: binding.doubt.clone(),
             ..*binding
         };
         chosen.iter().take(MAX_COPIES).map(|choice| self.with([single(choice)])).collect()

@@ -108,3 +108,14 @@ fn a_sign_out_hides_its_actions_and_reaches_the_server_once_that_is_back() {
         (1, None)
     );
 }
+
+#[test]
+fn a_sign_out_outlasts_a_server_that_fails() {
+    let mut world = signed_in(1, Scheme::Cookie, Profile::default());
+    world.server.mood = Mood::Failing;
+    world.sign_out(0);
+    world.run_for(10 * MINUTE);
+    world.server.mood = Mood::Good;
+    world.run_for(MINUTE);
+    assert_eq!(world.backend.logouts, 1);
+}

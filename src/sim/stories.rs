@@ -250,6 +250,15 @@ fn the_last_version_loaded_leads_even_after_the_clock_is_set_back() {
 }
 
 #[test]
+fn slow_queries_leave_room_for_one_that_takes_a_second() {
+    let paths = vec!["slow1", "slow2", "slow3", "slow4", "slow5", "slow6", "slowish"];
+    let mut world = with_tabs(1, Profile { paths, ..Profile::default() });
+    world.run_for(MINUTE);
+    let polls = world.server.log.iter().filter(|request| request.url.ends_with("slowish")).count();
+    assert!(polls >= 45, "{polls} polls");
+}
+
+#[test]
 fn slow_queries_leave_room_for_a_quick_one() {
     let slow = ["slow1", "slow2", "slow3", "slow4", "slow5", "slow6", "slow7"];
     let mut world = with_tabs(1, Profile { paths: slow.into(), ..Profile::default() });

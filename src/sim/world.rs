@@ -28,6 +28,7 @@ pub const LONGEST_DELAY: Millis = 2_000;
 
 /// A path that starts with `slow` takes this long, whatever the server's mood.
 const SLOW_PATH: Millis = 20_000;
+const SLOWISH_PATH: Millis = 1_100;
 
 /// A safeguard that is taken away, to show that the promises notice.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -303,7 +304,7 @@ impl World {
 
     fn fetch(&mut self, page: PageId, ticket: Ticket, request: Request) {
         let latency = if request.url.contains("/slow") {
-            SLOW_PATH
+            if request.url.ends_with("slowish") { SLOWISH_PATH } else { SLOW_PATH }
         } else if let Mood::Slow(latency) = self.server.mood {
             latency
         } else {

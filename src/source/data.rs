@@ -60,7 +60,11 @@ impl Data {
         }
         match shape {
             Shape::Json if !response.is_success() => Err(Failure::Status(response.status)),
-            Shape::Json => json::Document::decode(&response.body, poll).map(Self::Json),
+            Shape::Json => {
+                let mut document = json::Document::decode(&response.body, poll)?;
+                document.is_private = response.is_private;
+                Ok(Self::Json(document))
+            }
             _ if !response.is_success() => Err(prometheus::refusal(&response)),
             Shape::Range(slice) => Matrix::decode(&response, slice).map(Self::Matrix),
             Shape::Future => json::Document::decode(prometheus::FUTURE, poll).map(Self::Json),
@@ -85,13 +89,18 @@ impl Data {
         !matches!(self, Self::Matrix(matrix) if !matrix.is_whole())
     }
 
+    /// Without a history that is one user's, which must not join the next one's replies.
+    pub fn for_anyone(&self) -> Self {
+        match self {
+            Self::Json(document) if document.is_private => Self::Json(document.without_history()),
+            data => data.clone(),
+        }
+    }
+
     /// The server says that it may lack something.
     pub fn is_partial(&self) -> bool {
         match self {
-            Self::Json(answer) => {
-                !prometheus::warnings(&answer.json()["warnings"], &answer.json()["isPartial"])
-                    .is_empty()
-            }
+            Self::Json(answer) => !prometheus::warnings_in(answer.json()).is_empty(),
             Self::Matrix(matrix) => matrix.is_partial(),
         }
     }

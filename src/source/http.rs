@@ -91,6 +91,8 @@ pub struct Response {
     pub age: Option<String>,
     /// It is from another address than the one that was asked.
     pub was_redirected: bool,
+    /// Its headers say that it is for one user alone.
+    pub is_private: bool,
     pub body: String,
 }
 
@@ -112,12 +114,15 @@ impl Response {
         }
     }
 
-    /// A whole page, or a form: what a sign-in proxy sends. A word of HTML is an ordinary answer.
+    /// A page, a form or a prompt: what a sign-in proxy sends. A word of HTML is an ordinary answer.
     pub fn is_web_page(&self) -> bool {
-        let is_markup = self.body.trim_start().starts_with('<');
-        is_markup && {
-            let markup = self.body.to_ascii_lowercase();
-            ["<!doctype html", "<html", "<form", "<script"].iter().any(|tag| markup.contains(tag))
+        const TAGS: [&str; 7] =
+            ["<!doctype html", "<html", "<head>", "<meta ", "<form", "<input ", "<script"];
+        let text = self.body.trim_start();
+        !text.starts_with(['{', '[', '"']) && {
+            let text = text.to_ascii_lowercase();
+            let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
+            has(&TAGS) || (text.starts_with('<') && has(&["sign in", "log in"]))
         }
     }
 

@@ -148,9 +148,10 @@ impl Courier {
             timeout: source.map_or(Source::DEFAULT_TIMEOUT, |source| source.timeout),
             may_repeat: source.is_some_and(|source| item.draft.errand.may_repeat(source)),
         };
-        let will_not_leave = item.may_have_acted() || item.is_past_its_age(cx.clock.wall());
-        let needs_no_probe =
-            leg.may_repeat || will_not_leave || (item.skips_probe && licence.is_online);
+        let will_not_leave = item.may_have_acted() || item.must_ask(cx.clock.wall());
+        let is_insisted_on =
+            item.skips_probe && licence.is_online && !self.probes.polls_fail(&item.draft.source.0);
+        let needs_no_probe = leg.may_repeat || will_not_leave || is_insisted_on;
         let is_up = match source.filter(|_| !needs_no_probe) {
             Some(source) => self.probes.check(cx, source),
             None => Some(Ok(())),

@@ -32,7 +32,7 @@ keyword! {
         Failed = "failed",
         /// It may or may not have had its effect, and only a person may send it again.
         Unknown = "unknown",
-        /// It waited past its age, and the user must say whether it is still wanted.
+        /// It waited past its age or is held, and the user must say whether it is still wanted.
         Overdue = "overdue",
     }
 }
@@ -61,6 +61,8 @@ pub struct Item {
     pub is_in_doubt: bool,
     /// The user wants the next attempt made even if the server seems to be down.
     pub skips_probe: bool,
+    /// Its source has denied access since, so it might be sent as somebody else.
+    pub is_held: bool,
 }
 
 impl Item {
@@ -79,6 +81,7 @@ impl Item {
             is_sequel: false,
             is_in_doubt: false,
             skips_probe: false,
+            is_held: false,
         }
     }
 
@@ -92,8 +95,8 @@ impl Item {
         self.is_in_doubt || self.state == State::Sending
     }
 
-    pub(super) fn is_past_its_age(&self, wall: Millis) -> bool {
-        wall.abs_diff(self.asked_at) > self.draft.max_age.unsigned_abs()
+    pub(super) fn must_ask(&self, wall: Millis) -> bool {
+        self.is_held || wall.abs_diff(self.asked_at) > self.draft.max_age.unsigned_abs()
     }
 
     /// How long until the next attempt. A leader does not wait for an attempt that another tab

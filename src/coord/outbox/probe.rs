@@ -22,9 +22,13 @@ enum Knowledge {
     Back,
 }
 
-/// By the id of each source.
+/// Sources are known by their ids.
 #[derive(Default)]
-pub(in crate::coord) struct Probes(Map<String, Knowledge>);
+pub(in crate::coord) struct Probes {
+    known: Map<String, Knowledge>,
+    /// Those that the latest poll could not reach.
+    unreachable: Vec<String>,
+}
 
 impl Probes {
     /// Whether the server is up. Nothing, while a probe is on its way.
@@ -33,7 +37,7 @@ impl Probes {
         cx: &mut Context,
         source: &Source,
     ) -> Option<Result<(), Failure>> {
-        let (next, answer) = match self.0.remove(&source.id) {
+        let (next, answer) = match self.known.remove(&source.id) {
             Some(Knowledge::Back) => return Some(Ok(())),
             Some(Knowledge::Answered(at)) if cx.now() - at <= VOUCHES_FOR => return Some(Ok(())),
             Some(Knowledge::Down(Some(failure))) => (Knowledge::Down(None), Some(Err(failure))),
@@ -49,14 +53,14 @@ impl Probes {
                 (Knowledge::Probing(ticket, deadline), None)
             }
         };
-        self.0.insert(source.id.clone(), next);
+        self.known.insert(source.id.clone(), next);
         answer
     }
 
     pub fn probed(&mut self, cx: &Context, ticket: Ticket, outcome: Result<(), Failure>) {
         let is_it =
             |known: &&mut Knowledge| matches!(known, Knowledge::Probing(own, _) if *own == ticket);
-        if let Some(known) = self.0.values_mut().find(is_it) {
+        if let Some(known) = self.known.values_mut().find(is_it) {
             *known = outcome.map_or_else(
                 |failure| Knowledge::Down(Some(failure)),
                 |()| Knowledge::Answered(cx.now()),
@@ -65,23 +69,35 @@ impl Probes {
     }
 
     pub(super) fn action_answered(&mut self, cx: &Context, source: &str) {
-        self.0.insert(source.into(), Knowledge::Answered(cx.now()));
+        self.known.insert(source.into(), Knowledge::Answered(cx.now()));
+    }
+
+    pub fn poll_unanswered(&mut self, source: &String) {
+        if !self.polls_fail(source) {
+            self.unreachable.push(source.clone());
+        }
+    }
+
+    /// If so, a probe that fails is not just one that the server keeps the page from seeing.
+    pub(super) fn polls_fail(&self, source: &String) -> bool {
+        self.unreachable.contains(source)
     }
 
     pub fn poll_answered(&mut self, source: &String) {
-        if let Some(known @ Knowledge::Down(_)) = self.0.get_mut(source) {
+        self.unreachable.retain(|other| other != source);
+        if let Some(known @ Knowledge::Down(_)) = self.known.get_mut(source) {
             *known = Knowledge::Back;
         }
     }
 
     /// The browser has gone offline.
     pub fn forget_answers(&mut self) {
-        self.0.retain(|_, known| !matches!(known, Knowledge::Answered(_) | Knowledge::Back));
+        self.known.retain(|_, known| !matches!(known, Knowledge::Answered(_) | Knowledge::Back));
     }
 
     /// What is known of a source says nothing once it has no action waiting.
     pub(super) fn retain(&mut self, cx: &mut Context, is_needed: impl Fn(&str) -> bool) {
-        self.0.retain(|source, known| match known {
+        self.known.retain(|source, known| match known {
             _ if is_needed(source) => true,
             Knowledge::Probing(ticket, _) => {
                 cx.emit(Effect::Abort(*ticket));

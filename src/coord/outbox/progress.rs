@@ -89,6 +89,9 @@ fn progress(item: &Item) -> Progress {
     match item.state {
         State::Failed => Progress::Failed(cause),
         State::Unknown => Progress::Unknown(cause),
+        State::Overdue if item.is_held => Progress::Overdue(
+            "It is from before access was denied, and is sent only if you say so.".into(),
+        ),
         State::Overdue => Progress::Overdue(format!(
             "It has waited longer than {}, and is sent only if you say so.",
             Duration(item.draft.max_age)

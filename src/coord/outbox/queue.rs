@@ -68,6 +68,8 @@ pub enum Edit {
     DiscardUnreadable,
     /// Drops the receipts and discarded actions of a source, which tell what its last user did.
     ForgetHistory(String),
+    /// The actions of this source that were asked for by then wait for a person.
+    Hold(String, Millis),
     /// The connection is back, so backoffs end.
     Hurry,
     /// A tab's copy. If storage has lost that queue, its actions are put back.
@@ -182,6 +184,11 @@ impl Queue {
                 self.sent.retain(|receipt| receipt.source != source);
                 self.discarded.retain(|item| item.draft.source.0 != source);
             }
+            Edit::Hold(source, until) => {
+                for item in self.items.iter_mut().filter(|item| item.draft.source.0 == source) {
+                    item.is_held |= item.asked_at <= until && !item.needs_user();
+                }
+            }
             Edit::Hurry => {
                 let backing_off =
                     self.items.iter_mut().filter(|item| item.state == State::BackingOff);
@@ -210,7 +217,7 @@ impl Queue {
         {
             item.is_in_doubt &= item.state != State::Unknown;
             item.skips_probe = item.state == State::BackingOff;
-            (item.asked_at, item.owner) = (wall, owner);
+            (item.asked_at, item.owner, item.is_held) = (wall, owner, false);
             item.enter(State::Waiting, wall, 0);
         }
     }
@@ -247,7 +254,7 @@ impl Queue {
             return item.enter(State::Unknown, wall, 0);
         }
         item.is_in_doubt = item.may_have_acted();
-        if item.is_past_its_age(wall) {
+        if item.must_ask(wall) {
             return item.enter(State::Overdue, wall, 0);
         }
         (item.attempts, item.carrier, item.skips_probe) = (leg.attempt, Some(leg.carrier), false);

@@ -55,6 +55,11 @@ impl Account {
         }
     }
 
+    /// Whether it can tell when its user changes.
+    pub fn knows_user(&self) -> bool {
+        self.identity.is_some() || self.auth.scheme != Scheme::Cookie
+    }
+
     /// Somebody signed in with a secret that was not to be remembered, and it is gone.
     pub(super) fn has_lapsed(&self) -> bool {
         self.standing() != self.session.standing && self.session.pass.version > 0

@@ -9,7 +9,7 @@ use crate::{
 
 const FIRST_PAUSE: Millis = 1_000;
 const MAX_PAUSE: Millis = 30_000;
-/// A server that answers and fails is given up, or nobody could sign in to it again.
+/// After so many the user is told. It is then given up if it keeps somebody from signing in.
 const MAX_FAILED_REPLIES: u32 = 5;
 
 pub(super) struct LogoutSender {
@@ -18,11 +18,13 @@ pub(super) struct LogoutSender {
     deadline: Millis,
     attempts: u32,
     failed_replies: u32,
+    /// Somebody waits for it, to sign in.
+    pub is_awaited: bool,
 }
 
 impl Default for LogoutSender {
     fn default() -> Self {
-        Self { ticket: None, deadline: LONG_AGO, attempts: 0, failed_replies: 0 }
+        Self { ticket: None, deadline: LONG_AGO, attempts: 0, failed_replies: 0, is_awaited: false }
     }
 }
 
@@ -66,22 +68,24 @@ impl LogoutSender {
         source: &Source,
     ) -> Option<Change> {
         self.ticket.take_if(|own| *own == ticket)?;
-        self.failed_replies += u32::from(matches!(outcome, Ok(_) | Err(Failure::Cors)));
-        match Verdict::of_read(outcome, cx.clock.wall()) {
-            // A redirect, or a session that had already ended, is as good as a success.
-            _ if outcome
-                .as_ref()
-                .is_ok_and(|reply| reply.status < 400 || reply.status == UNAUTHORIZED) => {}
-            Verdict::Again(..) if self.failed_replies < MAX_FAILED_REPLIES => {
+        // A redirect, or a session that had already ended, is as good as a success.
+        if !outcome.as_ref().is_ok_and(|reply| reply.status < 400 || reply.status == UNAUTHORIZED) {
+            // A request whose reply CORS hides has probably had its effect.
+            let is_hidden = *outcome == Err(Failure::Cors);
+            let is_reply = outcome.is_ok() || is_hidden;
+            self.failed_replies = self.failed_replies.saturating_add(is_reply.into());
+            let verdict = Verdict::of_read(outcome, cx.clock.wall());
+            let is_spent = self.failed_replies >= MAX_FAILED_REPLIES;
+            let goes_on = matches!(verdict, Verdict::Again(..))
+                && !(is_reply && is_spent && (self.is_awaited || is_hidden));
+            if !goes_on || (is_reply && self.failed_replies == MAX_FAILED_REPLIES) {
+                let title = format!("Sign out at the server of {}", source.id);
+                let cause = verdict.cause().unwrap_or_default().into();
+                cx.emit(Effect::Tell(News::Failed(title, cause)));
+            }
+            if goes_on {
                 self.pause(cx);
                 return None;
-            }
-            verdict => {
-                let title = format!("Sign out at the server of {}", source.id);
-                cx.emit(Effect::Tell(News::Failed(
-                    title,
-                    verdict.cause().unwrap_or_default().into(),
-                )));
             }
         }
         *self = Self::default();

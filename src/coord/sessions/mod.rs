@@ -216,6 +216,7 @@ impl Sessions {
         // Until the server has heard of the sign-out, the cookie is still the last user's.
         if secret.is_none() && self.accounts[index].session.logout.is_some() {
             let logout = Logout { tab: cx.me, secret: None };
+            self.accounts[index].logout.is_awaited = true;
             self.accounts[index].logout.hurry();
             return self.change(cx, index, Pass::default(), Change::LogOut(logout));
         }

@@ -92,6 +92,9 @@ impl Tab {
                 return self.queries.poller.repeat(&key);
             }
         }
+        if outcome == Err(Failure::Unreachable) {
+            self.courier.probes.poll_unanswered(&key.origin().0);
+        }
         if let Ok(response) = &outcome {
             self.courier.probes.poll_answered(&key.origin().0);
             if !self.queries.poller.review(&self.cx, &key, response) {

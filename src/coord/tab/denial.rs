@@ -5,9 +5,9 @@
 
 use super::{Tab, queries::Queries};
 use crate::{
-    coord::{Effect, entry::Record},
+    coord::{Effect, entry::Record, outbox::Edit},
     model::Millis,
-    source::{Failure, Key, Response},
+    source::{FORBIDDEN, Failure, Key, Response},
 };
 
 impl Queries {
@@ -29,15 +29,23 @@ impl Tab {
     pub(super) fn purge_if_denied(&mut self, key: &Key, outcome: &Result<Response, Failure>) {
         let failure =
             outcome.as_ref().map_or_else(|failure| Some(failure.clone()), Response::denial);
-        let last = self.queries.record(key).and_then(Record::setback);
-        if failure.is_some_and(|failure| {
-            failure.is_denial() && last.is_none_or(|last| last.failure != failure)
-        }) {
-            let source = key.origin();
-            let after = self.queries.poller.source(&source).purged_at.saturating_add(1);
-            self.purge(&source, self.cx.clock.wall().max(after));
-            self.persister.purge(&mut self.cx, &source);
+        let record = self.queries.record(key);
+        let is_new = |failure: &Failure| {
+            record.and_then(Record::setback).is_none_or(|last| last.failure != *failure)
+        };
+        let Some(denial) = failure.filter(Failure::is_denial).filter(is_new) else { return };
+        let (source, wall) = (key.origin(), self.cx.clock.wall());
+        // One path may always have been forbidden to the same person.
+        let may_be_another =
+            denial != Failure::Status(FORBIDDEN) || record.is_some_and(|old| old.reply.is_some());
+        // A source with a sign-in knows whose each action is.
+        if may_be_another && self.sessions.account_for(key).is_none() {
+            self.outbox.mirror.edit(Edit::Hold(source.0.clone(), wall));
+            self.outbox.mirror.edit(Edit::ForgetHistory(source.0.clone()));
         }
+        let after = self.queries.poller.source(&source).purged_at.saturating_add(1);
+        self.purge(&source, wall.max(after));
+        self.persister.purge(&mut self.cx, &source);
     }
 
     pub(super) fn hear_purge(&mut self, source: &(String, String), at: Millis) {

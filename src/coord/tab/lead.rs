@@ -255,7 +255,13 @@ impl Tab {
         });
         let welcome =
             joining.then(|| (self.roster.sightings(self.cx.now()), self.cx.journal.reigns.clone()));
-        let fill = Fill { epoch: leading.epoch, records: records.collect(), welcome };
+        let has_woken = joining && self.roster.get(to).is_some_and(|peer| peer.beat.generation > 0);
+        let invalidations = self.queries.invalidations.iter().rev().filter(|_| has_woken);
+        let invalidations = invalidations
+            .map(|(at, mark, prefixes)| (self.cx.now() - at, *mark, prefixes.clone()))
+            .collect();
+        let fill =
+            Fill { epoch: leading.epoch, records: records.collect(), welcome, invalidations };
         let is_ready = self.roster.get(to).is_some_and(|peer| peer.is_ready());
         if is_ready && (joining || !fill.records.is_empty()) {
             self.cx.send(Some(to), Message::Fill(fill.into()));

@@ -238,6 +238,7 @@ impl Tab {
             self.notices.mirror.interrupt();
             self.records.interrupt(&mut self.cx);
             self.cx.awaited.clear();
+            self.queries.deaf_since.get_or_insert(self.cx.now());
         }
         self.heart.set_lifecycle(&mut self.cx, lifecycle);
         if !before.is_running() && lifecycle.is_running() {
@@ -333,7 +334,10 @@ impl Tab {
         for (slot, text) in found {
             match (slot, text) {
                 (Slot::Cache(key), text) => {
-                    let record = text.and_then(|text| Persister::record_from(&self.cx, &text));
+                    let account = self.sessions.account_for(&key);
+                    let knows_user = account.is_some_and(|account| account.knows_user());
+                    let record =
+                        text.and_then(|text| Persister::record_from(&self.cx, &text, knows_user));
                     let record = record.filter(|record| self.sessions.admits(&key, record.era()));
                     if self.queries.restore(&key, record) {
                         self.share_restored(key);

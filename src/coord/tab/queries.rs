@@ -31,8 +31,10 @@ pub(super) struct Queries {
     pub poller: Poller,
     /// Keys that focus or a reconnect asked about, each with its stale time.
     pub to_revalidate: Vec<(Key, Millis)>,
-    /// Kept for records that were only in the cache when they were invalidated.
-    invalidations: VecDeque<(Millis, Mark, Vec<String>)>,
+    /// Kept for records that were only in the cache when they were invalidated, and for tabs that slept.
+    pub invalidations: VecDeque<(Millis, Mark, Vec<String>)>,
+    /// When this tab stopped hearing them, until it has caught up.
+    pub deaf_since: Option<Millis>,
     /// How often this tab has had to forget a user's data.
     pub erasures: u32,
     sweep_at: Millis,
@@ -47,6 +49,7 @@ impl Queries {
             poller: Poller::default(),
             to_revalidate: Vec::new(),
             invalidations: VecDeque::new(),
+            deaf_since: None,
             erasures: 0,
             sweep_at: SWEEP_EVERY,
         }
@@ -105,6 +108,18 @@ impl Queries {
 }
 
 impl Tab {
+    /// A paused dashboard polls nothing, so no result would tell it what it has missed.
+    pub(super) fn catch_up(&mut self, invalidations: Vec<(Millis, Mark, Vec<String>)>) {
+        let Some(since) = self.queries.deaf_since.take() else { return };
+        for (age, mark, prefixes) in invalidations {
+            let is_known = self.queries.invalidations.iter().any(|(_, known, _)| *known == mark);
+            if age <= self.cx.now() - since && !is_known {
+                self.invalidate(mark, prefixes);
+                self.demand_changed();
+            }
+        }
+    }
+
     pub(super) fn invalidate(&mut self, mark: Mark, prefixes: Vec<String>) {
         let Queries { entries, invalidations, .. } = &mut self.queries;
         for (key, entry) in entries.iter_mut() {

@@ -86,6 +86,7 @@ fn write(
         return Ok(all.clone());
     }
     let chosen = binding.chosen.clone()?;
+    warnings.extend(binding.doubt.clone());
     let is_pattern = position.closer.is_some() && (is_several || !position.is_equality());
     let text = match format {
         Some(format) => binding.formatted(&chosen, format)?,

@@ -34,6 +34,8 @@ pub enum SilenceChange {
         id: String,
         /// By the server's clock.
         ends_at: Millis,
+        /// The end that the user saw.
+        from: Option<Millis>,
         matchers: Vec<Matcher>,
     },
     Expire {
@@ -170,8 +172,11 @@ impl SilenceAttempt {
                 let times = (wall + offset - BACKDATE, ends_at + offset);
                 Silence::creation(matchers, times, (author, comment), &self.key)
             }
-            SilenceChange::Extend { id, ends_at, matchers } if !is_written => {
-                let Some(silence) = as_seen(&silences, id, matchers) else { return superseded };
+            SilenceChange::Extend { id, ends_at, from, matchers } if !is_written => {
+                let is_unmoved = |silence: &&Silence| from.is_none_or(|end| end == silence.ends_at);
+                let Some(silence) = as_seen(&silences, id, matchers).filter(is_unmoved) else {
+                    return superseded;
+                };
                 silence.extended(silence.ends_at.max(*ends_at), &self.key)
             }
             SilenceChange::Expire { id, matchers } => {

@@ -178,6 +178,7 @@ fn a_silence_that_a_colleague_has_narrowed_is_left_as_they_made_it() {
         let extend = SilenceChange::Extend {
             id: id.clone(),
             ends_at: NOW + 2 * HOUR,
+            from: None,
             matchers: matchers.clone(),
         };
         for change in [extend, SilenceChange::Expire { id, matchers }] {
@@ -188,12 +189,26 @@ fn a_silence_that_a_colleague_has_narrowed_is_left_as_they_made_it() {
 }
 
 #[test]
+fn a_silence_whose_end_has_been_moved_is_not_extended() {
+    let mut server = Server::default();
+    let Silence { id, matchers, .. } = server.create();
+    let (from, ends_at) = (Some(NOW + 24 * HOUR), NOW + 25 * HOUR);
+    let extend = SilenceChange::Extend { id, ends_at, from, matchers };
+    assert!(matches!(server.verdict("k2", extend, &mut empty()), Verdict::Refused(_)));
+    assert_eq!(server.active()[0].ends_at, NOW + HOUR);
+}
+
+#[test]
 fn extending_keeps_what_others_have_added_and_never_shortens() {
     let mut server = Server::default();
     let Silence { id, matchers, .. } = server.create();
     server.silences[0]["comment"] = "Resizing [lookout:k1] see OPS-7 [lookout:k9] ask Grace".into();
     server.silences[0]["annotations"] = json!({ "ticket": "OPS-7" });
-    server.run("k2", SilenceChange::Extend { id, ends_at: NOW + HOUR / 2, matchers }, &mut empty());
+    server.run(
+        "k2",
+        SilenceChange::Extend { id, ends_at: NOW + HOUR / 2, from: None, matchers },
+        &mut empty(),
+    );
     let extended = server.active().remove(0);
     assert_eq!(
         (&*extended.reason(), extended.ends_at),
@@ -227,7 +242,7 @@ proptest! {
         prop_assert_eq!(server.active().len(), 1);
 
         let (id, ends_at) = (server.active().remove(0).id, NOW + 7_200_000);
-        server.run("k2", SilenceChange::Extend { id, ends_at, matchers: vec![] }, fates);
+        server.run("k2", SilenceChange::Extend { id, ends_at, from: Some(NOW + HOUR), matchers: vec![] }, fates);
         let active = server.active();
         prop_assert_eq!(active.len(), 1);
         prop_assert_eq!((active[0].ends_at, active[0].reason()), (ends_at, "Resizing".into()));

@@ -75,6 +75,10 @@ impl History {
         Self { until: self.until, traces }
     }
 
+    pub fn emptied(&self) -> Self {
+        Self { until: self.until, traces: Vec::new() }
+    }
+
     pub fn bytes(&self) -> usize {
         self.traces.iter().map(|trace| trace.samples.len() * BYTES_PER_SAMPLE).sum()
     }

@@ -25,6 +25,7 @@ pub struct Document {
     /// As text, so that a tab that does not show it never parses it.
     body: Rc<str>,
     history: History,
+    pub(super) is_private: bool,
     #[serde(skip)]
     parsed: Rc<OnceCell<Json>>,
 }
@@ -48,6 +49,7 @@ impl Document {
         Ok(Self {
             body: body.into(),
             history: History::sample(&json, poll),
+            is_private: false,
             parsed: Rc::new(json.into()),
         })
     }
@@ -56,8 +58,13 @@ impl Document {
         Self {
             body: self.body.clone(),
             history: self.history.upon(&older.history),
+            is_private: self.is_private,
             parsed: self.parsed.clone(),
         }
+    }
+
+    pub(super) fn without_history(&self) -> Self {
+        Self { history: self.history.emptied(), ..self.clone() }
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -66,6 +66,12 @@ fn placeholder(name: &str) -> String {
     format!("${{{name}}}")
 }
 
+/// For a reader, who never wrote a placeholder.
+pub(super) fn as_written(expr: &str) -> String {
+    let plain = |expr: String, name| expr.replace(&placeholder(name), &format!("${name}"));
+    RANGE_VARIABLES.into_iter().fold(expr.into(), plain)
+}
+
 /// Fills in the length of a range that is still growing, which only the request can know.
 pub(super) fn with_elapsed(expr: &str, length: Millis) -> String {
     let values = RANGE_VARIABLES.into_iter().zip(range_values(length));

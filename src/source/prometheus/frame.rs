@@ -113,7 +113,7 @@ pub fn name(labels: &Labels, legend: Option<&str>, expr: &str) -> String {
         (Some(legend), _) => labels.fill(legend, ""),
     };
     match named.trim() {
-        "" if labels.is_empty() => expr.into(),
+        "" if labels.is_empty() => super::expression::as_written(expr),
         "" => labels.selector(", "),
         _ => named,
     }

@@ -16,5 +16,5 @@ pub use ask::{Ask, List};
 pub use completion::Completion;
 pub use matrix::{Matrix, Slice};
 pub use reply::texts;
-pub(super) use reply::{FUTURE, refusal, warnings};
+pub(super) use reply::{FUTURE, refusal, warnings_in};
 pub use step::{accepted_step, nearest_step};

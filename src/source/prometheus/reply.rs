@@ -66,6 +66,10 @@ pub(in crate::source) fn warnings(words: &Json, is_partial: &Json) -> Vec<String
     texts(words).chain((*is_partial == true).then(|| PARTIAL.into())).collect()
 }
 
+pub(in crate::source) fn warnings_in(answer: &Json) -> Vec<String> {
+    warnings(&answer["warnings"], &answer["isPartial"])
+}
+
 /// Rust reads `NaN`, `+Inf` and `-Inf` as Prometheus writes them.
 pub(super) fn sample(text: &str) -> f64 {
     text.parse().unwrap_or(f64::NAN)

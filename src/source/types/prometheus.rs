@@ -8,7 +8,11 @@ use crate::{
 
 pub fn ask(expression: &Expression, question: Question) -> Result<Query, Unbound> {
     let (ask, warnings) = expression::ask(expression, question.source, question.scope)?;
-    question.warnings.extend(warnings);
+    for warning in warnings {
+        if !question.warnings.contains(&warning) {
+            question.warnings.push(warning);
+        }
+    }
     Ok(Query::prometheus(question.source, ask))
 }
 

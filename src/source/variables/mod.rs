@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use super::{
     Data, Failure, Query,
-    prometheus::{expression::built_in, nearest_step},
+    prometheus::{expression::built_in, nearest_step, warnings_in},
 };
 use crate::model::{
     ALL, Binding, Choice, Duration, Scope, Source, Unbound, Variable, VariableKind, within_budget,
@@ -18,8 +18,27 @@ use crate::model::{
 pub use choices::Choices;
 use options::Lookup;
 
-/// What is known of a query: its data, why there is none, or nothing yet.
-pub type Answer = Option<Result<Rc<Data>, Failure>>;
+/// What is known of a query.
+#[derive(Default)]
+pub struct Answer {
+    pub data: Option<Rc<Data>>,
+    pub failure: Option<Failure>,
+    /// The data is overdue, or from an earlier visit.
+    pub is_old: bool,
+}
+
+impl Answer {
+    /// Why the options that it gives may be wrong.
+    fn doubt(&self, variable: &str) -> Option<String> {
+        let warnings = warnings_in(self.data.as_ref()?.document()?.json());
+        let fault = match &self.failure {
+            Some(failure) => format!("may be old. {failure}"),
+            None if !warnings.is_empty() => format!("may be incomplete. {}", warnings.join(" ")),
+            None => self.is_old.then(|| "may be old.".into())?,
+        };
+        Some(format!("The options of ${variable} {fault}"))
+    }
+}
 
 #[derive(Debug, PartialEq)]
 pub struct Resolved {
@@ -52,8 +71,9 @@ pub fn resolve(
         };
         let (index, cycle) = deepest(first, &awaited);
         let variable = &variables[index];
+        let mut doubt = None;
         let options = match cycle.as_slice() {
-            [] => resolved.options_of(variable, answer),
+            [] => resolved.options_of(variable, answer, &mut doubt),
             cycle => {
                 let names: Vec<_> =
                     cycle.iter().map(|index| format!("${}", variables[*index].name)).collect();
@@ -68,7 +88,8 @@ pub fn resolve(
         if standing != picked && options.is_ok() {
             resolved.outdated.push((variable.name.clone(), standing.clone()));
         }
-        let binding = bind(variable, standing, &options, &resolved.scope);
+        let mut binding = bind(variable, standing.clone(), &options, &resolved.scope);
+        binding.doubt = doubt.filter(|_| binding.is_all || standing.is_empty());
         resolved.scope.bindings.push(binding.into());
         resolved.options[index] = options;
         waiting.retain(|other| *other != index);
@@ -95,12 +116,18 @@ impl Resolved {
         &mut self,
         variable: &Variable,
         answer: &dyn Fn(&Query) -> Answer,
+        doubt: &mut Option<String>,
     ) -> Result<Rc<[Choice]>, Unbound> {
         let Some(written) = &variable.query else { return Ok(variable.options.as_slice().into()) };
         let lookup = Lookup::new(written, &self.scope)?;
         self.queries.push(lookup.query.clone());
-        let data = answer(&lookup.query).ok_or(Unbound::Pending)?.map_err(|failure| {
-            Unbound::Failed(format!("${} has no options. {failure}", variable.name))
+        let answer = answer(&lookup.query);
+        *doubt = answer.doubt(&variable.name);
+        let data = answer.data.ok_or_else(|| match answer.failure {
+            Some(failure) => {
+                Unbound::Failed(format!("${} has no options. {failure}", variable.name))
+            }
+            None => Unbound::Pending,
         })?;
         let options = || data.document().map(|answer| lookup.options(written, answer.json()));
         let options = within_budget(options).map_err(|refusal| {
@@ -155,5 +182,6 @@ fn bind(
         is_all,
         all_value: variable.all_value.clone().filter(|_| is_all),
         is_trusted,
+        doubt: None,
     }
 }

@@ -25,9 +25,11 @@ fn resolved_after(
     assert_eq!(problems, []);
     let params = Params::parse(address);
     let answer = |query: &Query| {
-        let body = json!({"status": "success", "data": server(&query.key().to_string())?});
+        let Some(data) = server(&query.key().to_string()) else { return Answer::default() };
+        let body = json!({"status": "success", "data": data});
         let poll = Poll { wall: 0, interval: 0, track: &[] };
-        Some(Data::decode(Response::ok(body.to_string()), Shape::Answer, &poll).map(Rc::new))
+        let data = Data::decode(Response::ok(body.to_string()), Shape::Answer, &poll).unwrap();
+        Answer { data: Some(data.into()), ..Answer::default() }
     };
     let scope = Scope::new(1 << 40, Window::last(3_600_000));
     resolve(&dashboard.variables, scope, &|name| params.all(name), choices, &answer)

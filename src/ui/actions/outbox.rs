@@ -134,6 +134,9 @@ fn row(&Listed { item, hindrance, .. }: &Listed, command: &Callback<OutboxComman
         }
         (State::Limited, _) => ("warning", format!("Again at {}", next_attempt()), None),
         (State::Failed, _) => ("error", "Failed".into(), Some("Retry")),
+        (State::Overdue, _) if item.is_held => {
+            ("warning", "From an earlier sign-in".into(), Some("Send as me"))
+        }
         (State::Overdue, _) => {
             ("warning", format!("Older than {}", Duration(draft.max_age)), Some("Send anyway"))
         }

@@ -151,6 +151,7 @@ fn form(
                 true => length(&form).map(|more| SilenceChange::Extend {
                     id,
                     ends_at: ends_at + more,
+                    from: Some(ends_at),
                     matchers,
                 }),
                 false => Ok(SilenceChange::Expire { id, matchers }),

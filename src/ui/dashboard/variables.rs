@@ -6,11 +6,11 @@ use gloo::utils::window;
 use yew::prelude::*;
 
 use crate::{
-    coord::{Tab, Want},
+    coord::{QueryState, Tab, Want},
     model::{Cadence, Dashboard, Millis, Params, Scope, Unbound, View},
     source::{
         Query,
-        variables::{Choices, Resolved, resolve},
+        variables::{Answer, Choices, Resolved, resolve},
     },
     ui::{controls::Banner, hooks::use_service, route::Address, same::Same, use_queries},
 };
@@ -54,8 +54,9 @@ pub fn use_variables(
                 &|name| params.all(&parameter(name)),
                 &mut choices.borrow_mut(),
                 &|query| {
-                    let state = service.read(|tab| state(tab, query));
-                    state.data.map(Ok).or(state.failure.map(Err))
+                    let QueryState { data, failure, is_old, .. } =
+                        service.read(|tab| state(tab, query));
+                    Answer { data, failure, is_old }
                 },
             )
         });

@@ -115,6 +115,9 @@ impl Tab {
         if !self.believe(from, fill.epoch) {
             return;
         }
+        if fill.welcome.is_some() {
+            self.catch_up(fill.invalidations);
+        }
         for (key, record) in fill.records {
             if !self.admits(&key, &record) {
                 continue;
