@@ -203,7 +203,8 @@ test("a token endpoint that fails costs no refresh token", async (t) => {
 test("a sign-out hides that user's work at once, and reaches the server when the connection returns", async (t) => {
   const { site, authority } = await stageWithUsers(t, authOf("cookie"));
   const tabs = await site.openWindows(2);
-  await tabs[0].shows(ASKS, /Sign in to see/);
+  // A tab that has just loaded tries the cookie once more.
+  for (const tab of tabs.toReversed()) await tab.shows(ASKS, /Sign in to see/);
   await authority.setCookie(site.browser, "ada");
   await signIn(tabs[0]);
   await allShow(tabs, { state: "fresh", ...ADA });
@@ -246,7 +247,7 @@ test("a wrong password asks again, without the browser's own prompt", async (t) 
 
   await allShow(tabs, { state: "fresh", ...ADA });
   const traces = await tracesOf(site, tabs);
-  assert.ok(!traces.includes(SECRET) && !traces.includes(encoded));
+  assert.deepEqual([SECRET, encoded].flatMap((secret) => traces.match(`.{0,200}${secret}.{0,50}`) ?? []), []);
   await tab.reload();
   await tab.shows("[data-account]", "ada");
 });

@@ -26,8 +26,12 @@ pub(super) async fn send(
         let is_leaving = is_leaving.clone();
         move |_| is_leaving.set(true)
     });
-    let outcome = exchange(request, max_bytes, signal).await;
-    // Firefox fails open requests when a navigation starts, well before `pagehide`. That says
+    let outcome = match prepared(request, request.follows_redirects, signal).send().await {
+        Ok(response) => read(request, response, max_bytes).await,
+        Err(_) if is_leaving.get() => Err(Failure::Unreachable),
+        Err(_) => Err(diagnose(request, signal).await),
+    };
+    // A browser fails open requests when a navigation starts, well before `pagehide`. That says
     // nothing of the server, and must not reach the tabs that stay.
     if outcome.is_err() && is_leaving.get() {
         TimeoutFuture::new(LEAVING_TAKES).await;
@@ -35,15 +39,11 @@ pub(super) async fn send(
     outcome
 }
 
-async fn exchange(
+async fn read(
     request: &Request,
+    response: http::Response,
     max_bytes: usize,
-    signal: Option<&AbortSignal>,
 ) -> Result<Response, Failure> {
-    let response = match prepared(request, request.follows_redirects, signal).send().await {
-        Ok(response) => response,
-        Err(_) => return Err(diagnose(request, signal).await),
-    };
     let body = read_text(&response, max_bytes).await;
     let header = |name| response.headers().get(name);
     let says = |name, word| header(name).is_some_and(|text| text.to_lowercase().contains(word));
