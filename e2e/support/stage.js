@@ -30,6 +30,8 @@ export async function browserFor(t, launch) {
   t.after(async () => {
     const { errors } = browser;
     await (launch ? browser.close() : browser.closeTabs());
+    // Cookies belong to a host, whatever the port.
+    if (!launch) await browser.chromium.deleteCookie(...(await browser.chromium.cookies()));
     assert.deepEqual(errors, [], "uncaught errors in the page");
   });
   return browser;
