@@ -88,6 +88,11 @@ function transact(name, storeName, entries) {
     request.onupgradeneeded = () => request.transaction.abort();
     request.onerror = () => reject(new Error(`${name}: ${request.error.message}`));
     request.onsuccess = () => {
+      // The app has yet to add its stores, and this connection would block it.
+      if (!request.result.objectStoreNames.contains(storeName)) {
+        request.result.close();
+        return reject(new Error(`${name} has no store ${storeName}`));
+      }
       const writes = Object.entries(entries);
       const mode = writes.length > 0 ? "readwrite" : "readonly";
       const transaction = request.result.transaction(storeName, mode);
