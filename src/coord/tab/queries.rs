@@ -107,13 +107,16 @@ impl Queries {
     }
 }
 
+fn is_among(invalidations: &VecDeque<(Millis, Mark, Vec<String>)>, mark: Mark) -> bool {
+    invalidations.iter().any(|(_, known, _)| *known == mark)
+}
+
 impl Tab {
     /// A paused dashboard polls nothing, so no result would tell it what it has missed.
     pub(super) fn catch_up(&mut self, invalidations: Vec<(Millis, Mark, Vec<String>)>) {
         let Some(since) = self.queries.deaf_since.take() else { return };
         for (age, mark, prefixes) in invalidations {
-            let is_known = self.queries.invalidations.iter().any(|(_, known, _)| *known == mark);
-            if age <= self.cx.now() - since && !is_known {
+            if age <= self.cx.now() - since && !is_among(&self.queries.invalidations, mark) {
                 self.invalidate(mark, prefixes);
                 self.demand_changed();
             }
@@ -131,7 +134,7 @@ impl Tab {
             }
         }
         invalidations.truncate(MAX_REMEMBERED_INVALIDATIONS - 1);
-        if invalidations.iter().all(|(_, known, _)| *known != mark) {
+        if !is_among(invalidations, mark) {
             self.cx.emit(Effect::Tell(News::Invalidated(prefixes.clone())));
         }
         invalidations.push_front((self.cx.now(), mark, prefixes));

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::{
     Matrix,
-    reply::{NATIVE_HISTOGRAMS, sample, texts, warnings},
+    reply::{NATIVE_HISTOGRAMS, sample, texts, warnings_in},
 };
 use crate::{
     model::{
@@ -57,8 +57,7 @@ impl Matrix {
 
 /// A vector, a scalar or a string; or a matrix, which a range selector gives.
 fn instant(answer: &Json) -> Frame {
-    let mut frame =
-        Frame { notes: warnings(&answer["warnings"], &answer["isPartial"]), ..Frame::default() };
+    let mut frame = Frame { notes: warnings_in(answer), ..Frame::default() };
     frame.notes.extend(texts(&answer["infos"]));
     let result = &answer["data"]["result"];
     let read = |metric: &Json, pairs: &[Json]| {

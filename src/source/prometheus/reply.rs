@@ -62,7 +62,7 @@ pub fn texts(list: &Json) -> impl Iterator<Item = String> {
 }
 
 /// Prometheus and Thanos warn of a partial result in words, and VictoriaMetrics by a flag.
-pub(in crate::source) fn warnings(words: &Json, is_partial: &Json) -> Vec<String> {
+fn warnings(words: &Json, is_partial: &Json) -> Vec<String> {
     texts(words).chain((*is_partial == true).then(|| PARTIAL.into())).collect()
 }
 
