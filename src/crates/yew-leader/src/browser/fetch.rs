@@ -1,0 +1,237 @@
+//! HTTP, with a limit on size and a cause for each failure.
+
+use std::{cell::Cell, rc::Rc};
+
+use gloo::{events::EventListener, timers::future::TimeoutFuture, utils::window};
+use js_sys::Uint8Array;
+use leader_proto::{BodyReader, Cookies, Extension, FetchError, Request, Response};
+use reqwasm::http::{self, Method, RequestCache, RequestCredentials, RequestMode, RequestRedirect};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    AbortSignal, ReadableStreamDefaultReader, ReadableStreamReadResult, TextDecoder, Url,
+};
+
+/// How long a page that was asked to go is given to do so.
+const LEAVING_TAKES: u32 = 2_000;
+
+/// Sends a request from this tab alone, outside the election, and reads up to `max_bytes` of its reply.
+pub async fn fetch(
+    request: &Request,
+    max_bytes: usize,
+    signal: Option<&AbortSignal>,
+) -> Result<Response, FetchError> {
+    let read = async |response| read(request, response, max_bytes).await;
+    send(request, signal, read).await
+}
+
+/// Sends a request, and has `read` read the reply.
+pub(super) async fn send<T>(
+    request: &Request,
+    signal: Option<&AbortSignal>,
+    read: impl AsyncFnOnce(http::Response) -> Result<T, FetchError>,
+) -> Result<T, FetchError> {
+    let is_leaving = Rc::new(Cell::new(false));
+    let _listener = EventListener::new(&window(), "beforeunload", {
+        let is_leaving = is_leaving.clone();
+        move |_| is_leaving.set(true)
+    });
+    let outcome = match prepared(request, request.follows_redirects, signal).send().await {
+        Ok(response) => read(response).await,
+        Err(_) if is_leaving.get() => Err(FetchError::Unreachable),
+        Err(_) => Err(diagnose(request, signal).await),
+    };
+    // A browser fails open requests when a navigation starts, well before `pagehide`. That says
+    // nothing of the server, and must not reach the tabs that stay.
+    if outcome.is_err() && is_leaving.get() {
+        TimeoutFuture::new(LEAVING_TAKES).await;
+    }
+    outcome
+}
+
+pub(super) async fn read(
+    request: &Request,
+    response: http::Response,
+    max_bytes: usize,
+) -> Result<Response, FetchError> {
+    let content = match request.body_reader.filter(|_| response.ok()).and_then(|make| make(request))
+    {
+        Some(reader) => read_with(&response, max_bytes, reader).await,
+        None => read_text(&response, max_bytes).await.map(|text| (text, Extension::default())),
+    };
+    let (body, extension) = if request.needs_body { content? } else { content.unwrap_or_default() };
+    let header = |name| response.headers().get(name);
+    let says = |name, word| header(name).is_some_and(|text| text.to_lowercase().contains(word));
+    Ok(Response {
+        status: response.status(),
+        retry_after: header("Retry-After"),
+        date: header("Date"),
+        age: header("Age"),
+        content_type: header("Content-Type"),
+        link: header("Link"),
+        was_redirected: response.redirected(),
+        is_private: says("Cache-Control", "private") || says("Vary", "cookie"),
+        body,
+        extension,
+    })
+}
+
+fn prepared(request: &Request, follows: bool, signal: Option<&AbortSignal>) -> http::Request {
+    // Never from the browser's cache unchecked, and never queued behind its lock on an address.
+    let mut prepared = http::Request::new(&request.url)
+        .method(method(request.method))
+        .cache(RequestCache::NoStore)
+        .credentials(match request.cookies {
+            Cookies::Never => RequestCredentials::Omit,
+            Cookies::SameOrigin => RequestCredentials::SameOrigin,
+            Cookies::Always => RequestCredentials::Include,
+        })
+        .redirect(if follows { RequestRedirect::Follow } else { RequestRedirect::Manual })
+        .abort_signal(signal)
+        .header("Accept", "application/json, */*;q=0.1");
+    for (name, value) in &request.headers {
+        prepared = prepared.header(name, value);
+    }
+    // Another origin would have to allow this header.
+    if request.bypasses_caches && foreign_origin(&request.url).is_none() {
+        prepared = prepared.header("Cache-Control", "max-age=0");
+    }
+    if let Some(body) = &request.body {
+        prepared = prepared.body(body);
+    }
+    prepared
+}
+
+fn head_of(url: &str, signal: Option<&AbortSignal>) -> http::Request {
+    http::Request::new(url).method(Method::HEAD).cache(RequestCache::NoStore).abort_signal(signal)
+}
+
+fn method(method: leader_proto::Method) -> Method {
+    match method {
+        leader_proto::Method::Get => Method::GET,
+        leader_proto::Method::Post => Method::POST,
+        leader_proto::Method::Put => Method::PUT,
+        leader_proto::Method::Patch => Method::PATCH,
+        leader_proto::Method::Delete => Method::DELETE,
+    }
+}
+
+async fn read_text(response: &http::Response, max_bytes: usize) -> Result<String, FetchError> {
+    // Wasm memory never shrinks, so the pieces wait outside it until their length is known.
+    let mut pieces = Vec::new();
+    let length = read_pieces(response, max_bytes, &mut |piece| pieces.push(piece)).await?;
+    let bytes = Uint8Array::new_with_length(length as u32);
+    pieces.iter().fold(0, |at, piece| {
+        bytes.set(piece, at);
+        at + piece.length()
+    });
+    let content_type = response.headers().get("Content-Type").unwrap_or_default();
+    let label = charset_of(&content_type);
+    let decoder =
+        TextDecoder::new_with_label(label).map_err(|_| FetchError::Charset(label.into()))?;
+    decoder.decode_with_js_u8_array(&bytes).map_err(|_| FetchError::TooLarge)
+}
+
+async fn read_with(
+    response: &http::Response,
+    max_bytes: usize,
+    mut reader: Box<dyn BodyReader>,
+) -> Result<(String, Extension), FetchError> {
+    const BYTES_AT_ONCE: u32 = 1 << 16;
+    let mut read = |piece: Uint8Array| {
+        for start in (0..piece.length()).step_by(BYTES_AT_ONCE as usize) {
+            reader.push(&piece.subarray(start, start + BYTES_AT_ONCE).to_vec());
+        }
+    };
+    read_pieces(response, max_bytes, &mut read).await?;
+    Ok(reader.finish())
+}
+
+/// Returns the length of the body.
+async fn read_pieces(
+    response: &http::Response,
+    max_bytes: usize,
+    take: &mut dyn FnMut(Uint8Array),
+) -> Result<usize, FetchError> {
+    let Some(stream) = response.body() else { return Ok(0) };
+    let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
+    let announced =
+        response.headers().get("Content-Length").and_then(|length| length.parse::<f64>().ok());
+    let mut length = 0_usize;
+    while announced.is_none_or(|length| length <= max_bytes as f64) && length <= max_bytes {
+        let read = JsFuture::from(reader.read()).await.map_err(|_| FetchError::CutOff)?;
+        let read: ReadableStreamReadResult = read.unchecked_into();
+        if read.get_done() == Some(true) {
+            return Ok(length);
+        }
+        let piece: Uint8Array = read.get_value().unchecked_into();
+        length = length.saturating_add(piece.length() as usize);
+        take(piece);
+    }
+    _ = JsFuture::from(reader.cancel()).await;
+    Err(FetchError::TooLarge)
+}
+
+/// Browsers give one error for every failed request. A server on another origin that is up has
+/// refused the page by CORS.
+async fn diagnose(request: &Request, signal: Option<&AbortSignal>) -> FetchError {
+    // Only a read follows redirects, so it can be made again to see whether it met one.
+    if request.follows_redirects && window().navigator().on_line() {
+        match prepared(request, false, signal).send().await {
+            Ok(reply) if reply.status() == Response::REDIRECTED => return FetchError::Redirected,
+            // It may be a stream, which would hold its connection.
+            Ok(reply) => _ = reply.body().map(|body| body.cancel()),
+            Err(_) => {}
+        }
+    }
+    match foreign_origin(&request.url) {
+        Some(_) => check_health(&request.url, signal).await.err().unwrap_or(FetchError::Cors),
+        None => why_unreachable(None),
+    }
+}
+
+/// Whether the server of `url` is up. The address itself may act whatever the method,
+/// so one is asked for that browsers ask for anyway. Any status will do.
+pub(crate) async fn check_health(
+    url: &str,
+    signal: Option<&AbortSignal>,
+) -> Result<(), FetchError> {
+    let origin = foreign_origin(url);
+    let is_up = match &origin {
+        None => {
+            let page = || head_of("", signal).redirect(RequestRedirect::Manual);
+            // Without credentials it gets a connection of its own. Chromium may send a write twice
+            // on one that it reuses. A host that wants a client certificate fails the first.
+            page().credentials(RequestCredentials::Omit).send().await.is_ok()
+                || page().send().await.is_ok()
+        }
+        Some(origin) => {
+            let icon = || head_of(&format!("{origin}/favicon.ico"), signal);
+            // A Cross-Origin-Resource-Policy fails the first.
+            icon().mode(RequestMode::NoCors).send().await.is_ok() || icon().send().await.is_ok()
+        }
+    };
+    if is_up { Ok(()) } else { Err(why_unreachable(origin)) }
+}
+
+pub(super) fn foreign_origin(url: &str) -> Option<String> {
+    let origin = Url::new(url).ok()?.origin();
+    window().location().origin().is_ok_and(|own| own != origin).then_some(origin)
+}
+
+pub(super) fn why_unreachable(foreign_origin: Option<String>) -> FetchError {
+    let is_secure = window().location().protocol().is_ok_and(|own| own == "https:");
+    match foreign_origin {
+        _ if !window().navigator().on_line() => FetchError::Offline,
+        Some(origin) if is_secure && origin.starts_with("http:") => FetchError::MixedContent,
+        _ => FetchError::Unreachable,
+    }
+}
+
+/// The encoding that a `Content-Type` declares, or else UTF-8.
+fn charset_of(content_type: &str) -> &str {
+    let parameters = content_type.split(';').filter_map(|parameter| parameter.split_once('='));
+    let mut labels = parameters.filter(|(name, _)| name.trim().eq_ignore_ascii_case("charset"));
+    let label = labels.next().map(|(_, label)| label.trim().trim_matches('"'));
+    label.filter(|label| !label.is_empty()).unwrap_or("utf-8")
+}
