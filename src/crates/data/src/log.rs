@@ -1,0 +1,164 @@
+//! Rows as the lines of a log: a time, a level, a message, and the other fields.
+
+use std::{
+    collections::BTreeSet,
+    hash::{DefaultHasher, Hash, Hasher},
+};
+
+use crate::{
+    frame::{Column, ColumnKind, Frame, PanelData, Times},
+    sort::sort_by,
+    time::Offset,
+};
+
+const TIME_NAMES: [&str; 6] = ["time", "timestamp", "ts", "@timestamp", "datetime", "at"];
+const LEVEL_NAMES: [&str; 5] = ["level", "severity", "lvl", "loglevel", "levelname"];
+const MESSAGE_NAMES: [&str; 7] = ["message", "msg", "text", "line", "log", "body", "value"];
+/// Of a message, and of the other fields together.
+const MAX_CHARACTERS: usize = 2_000;
+
+#[derive(Debug, Default)]
+pub struct LogLine {
+    /// Tells it from the others, and stays the same while lines come and go.
+    pub id: u64,
+    pub time: Option<f64>,
+    /// As it was written.
+    pub level: String,
+    pub message: String,
+    /// Each as ` name=value`.
+    pub fields: String,
+    /// It stands for lines that may be missing.
+    pub is_gap: bool,
+}
+
+impl LogLine {
+    /// `error`, `warning`, `info` or `debug`, by its level or else by the first words of its message.
+    pub fn severity(&self) -> Option<&'static str> {
+        let words =
+            self.message.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        let shouted = words.take(4).filter(|word| !word.contains(char::is_lowercase));
+        [self.level.as_str()].into_iter().chain(shouted).find_map(|word| {
+            Some(match &*word.to_ascii_lowercase() {
+                "emerg" | "alert" | "crit" | "critical" | "fatal" | "panic" | "severe" | "err"
+                | "error" | "50" | "60" => "error",
+                "warn" | "warning" | "40" => "warning",
+                "notice" | "info" | "information" | "30" => "info",
+                "debug" | "trace" | "verbose" | "20" | "10" => "debug",
+                _ => return None,
+            })
+        })
+    }
+
+    /// `search` is in lower case.
+    pub fn matches(&self, search: &str) -> bool {
+        let mut texts = [&self.level, &self.message, &self.fields].into_iter();
+        search.is_empty() || self.is_gap || texts.any(|text| text.to_lowercase().contains(search))
+    }
+}
+
+/// Oldest first, where every row has a time.
+pub fn log_lines(data: &PanelData, offset: Offset) -> Vec<LogLine> {
+    let mut lines = Vec::from_iter(data.frames.iter().flat_map(|frame| lines_of(frame, offset)));
+    if lines.iter().all(|line| line.time.is_some()) {
+        lines.extend(data.gaps.iter().map(|(_, end)| LogLine {
+            time: Some(end.next_down()),
+            message: "Events may be missing here.".into(),
+            is_gap: true,
+            ..LogLine::default()
+        }));
+        sort_by(&mut lines, |a, b| {
+            a.time.unwrap_or_default().total_cmp(&b.time.unwrap_or_default())
+        });
+    }
+    let mut taken = BTreeSet::new();
+    for (place, line) in lines.iter_mut().enumerate() {
+        let mut hasher = DefaultHasher::new();
+        (line.time.map(|time| time as i64), &line.message, &line.fields).hash(&mut hasher);
+        line.id = hasher.finish();
+        while !taken.insert(line.id) {
+            place.hash(&mut hasher);
+            line.id = hasher.finish();
+        }
+    }
+    lines
+}
+
+fn lines_of(frame: &Frame, offset: Offset) -> Vec<LogLine> {
+    let named = |names: &[&str]| {
+        let called =
+            |name: &&str| frame.columns.iter().position(|it| it.name.eq_ignore_ascii_case(name));
+        names.iter().find_map(called)
+    };
+    let time =
+        frame.columns.iter().position(|it| it.kind == ColumnKind::Time).or(named(&TIME_NAMES));
+    let read = |column: &Column| match column.kind {
+        ColumnKind::Time => Some(column.clone()),
+        _ => Some(Times::read(column, None, offset))
+            .filter(|it| it.note.is_none())
+            .map(|it| it.column),
+    };
+    let times = time.and_then(|place| read(&frame.columns[place]));
+    let (time, level, message) =
+        (time.filter(|_| times.is_some()), named(&LEVEL_NAMES), named(&MESSAGE_NAMES));
+    let others = frame
+        .columns
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| ![time, level, message].contains(&Some(*at)));
+    let line = |row| {
+        let text = |place: Option<usize>| {
+            let cell =
+                place.map(|place| frame.columns[place].get(row)).filter(|cell| !cell.is_blank());
+            cell.map(|cell| cut(cell.to_string())).unwrap_or_default()
+        };
+        let filled = others
+            .clone()
+            .map(|(_, it)| (&it.name, it.get(row)))
+            .filter(|(_, cell)| !cell.is_blank());
+        LogLine {
+            time: times.as_ref().and_then(|times| times.get(row).number()),
+            level: text(level),
+            message: text(message),
+            fields: cut(filled.map(|(name, cell)| format!(" {name}={cell}")).collect()),
+            ..LogLine::default()
+        }
+    };
+    (0..frame.rows()).map(line).collect()
+}
+
+fn cut(mut text: String) -> String {
+    if let Some((end, _)) = text.char_indices().nth(MAX_CHARACTERS) {
+        text.replace_range(end.., "…");
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_become_lines_in_the_order_of_their_times_with_each_gap_in_its_place() {
+        let column = |name, cells: [&str; 3]| Column::inferred(name, cells.map(Into::into).into());
+        let frame = vec![
+            column("ts", ["2026-01-01T00:00:09Z", "2026-01-01T00:00:01Z", "2026-01-01T00:00:01Z"]),
+            column("Level", ["WARN", "", ""]),
+            column("msg", ["slow", "[ERROR] an error", "[ERROR] an error"]),
+            column("host", ["a", "", ""]),
+        ];
+        let gaps = vec![(0.0, 1_767_225_605_000.0)];
+        let lines = log_lines(
+            &PanelData { frames: vec![frame.into()], gaps, ..PanelData::default() },
+            &|_| 0,
+        );
+        let written =
+            lines.iter().map(|it| format!("{:?} {}{}", it.severity(), it.message, it.fields));
+        let error = "Some(\"error\") [ERROR] an error";
+        assert_eq!(
+            Vec::from_iter(written),
+            [error, error, "None Events may be missing here.", "Some(\"warning\") slow host=a"]
+        );
+        assert_ne!(lines[0].id, lines[1].id);
+        assert_eq!(lines.iter().filter(|line| line.matches("host=a")).count(), 2);
+    }
+}
