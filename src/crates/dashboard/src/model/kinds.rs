@@ -1,0 +1,80 @@
+//! The types of panel and of source that a config can name.
+
+use lookout_data::keyword;
+use macro_rules_attribute::apply;
+
+#[apply(keyword)]
+#[derive(Default)]
+pub enum PanelKind {
+    #[default]
+    Stat,
+    Gauge,
+    #[strum(serialize = "bargauge")]
+    BarGauge,
+    #[strum(serialize = "timeseries")]
+    TimeSeries,
+    Table,
+    Heatmap,
+    Histogram,
+    #[strum(serialize = "state-timeline")]
+    StateTimeline,
+    #[strum(serialize = "piechart")]
+    PieChart,
+    #[strum(serialize = "barchart")]
+    BarChart,
+    Logs,
+    Text,
+    #[strum(serialize = "alertlist")]
+    AlertList,
+    #[strum(serialize = "dashlist")]
+    DashboardList,
+}
+
+impl PanelKind {
+    pub fn has_time_axis(self) -> bool {
+        matches!(self, Self::TimeSeries | Self::Heatmap | Self::StateTimeline)
+    }
+
+    pub fn has_queries(self) -> bool {
+        !matches!(self, Self::Text | Self::DashboardList)
+    }
+
+    /// Whether it shows tables, as opposed to series.
+    pub fn shows_tables(self) -> bool {
+        matches!(self, Self::Table | Self::BarChart | Self::Logs)
+    }
+}
+
+#[apply(keyword)]
+pub enum SourceKind {
+    Json,
+    Prometheus,
+    Alertmanager,
+    Sse,
+    #[strum(serialize = "websocket")]
+    WebSocket,
+    Health,
+    Tabs,
+}
+
+/// The key of a query that says what it wants: `path`, `expr` or `filter`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Takes {
+    Path,
+    Expression,
+    Filter,
+}
+
+impl SourceKind {
+    pub fn is_stream(self) -> bool {
+        matches!(self, Self::Sse | Self::WebSocket)
+    }
+
+    pub fn takes(self) -> Takes {
+        match self {
+            Self::Prometheus => Takes::Expression,
+            Self::Alertmanager => Takes::Filter,
+            _ => Takes::Path,
+        }
+    }
+}

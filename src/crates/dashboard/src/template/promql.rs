@@ -1,0 +1,126 @@
+//! Variables in PromQL. No value from an address or a server can end the string that it is in.
+
+use lookout_data::nearest;
+
+use super::{Reference, alternatives, escape, joined, pieces};
+use crate::scope::{Binding, Scope, Unbound};
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Filled {
+    pub expr: String,
+    pub warnings: Vec<String>,
+}
+
+/// Where in an expression its text so far has ended.
+#[derive(Default)]
+struct Position {
+    /// The character that ends the string or the comment.
+    closer: Option<char>,
+    is_escaped: bool,
+    /// The last two characters outside any string.
+    operator: [char; 2],
+}
+
+impl Position {
+    fn pass(&mut self, text: &str) {
+        for c in text.chars() {
+            match self.closer {
+                _ if std::mem::take(&mut self.is_escaped) => {}
+                Some('"' | '\'') if c == '\\' => self.is_escaped = true,
+                Some(closer) => self.closer = Some(closer).filter(|closer| *closer != c),
+                None if c == '#' => self.closer = Some('\n'),
+                None if "\"'`".contains(c) => self.closer = Some(c),
+                None if c.is_whitespace() => {}
+                None => self.operator = [self.operator[1], c],
+            }
+        }
+    }
+
+    /// In the string after `=` or `!=`.
+    fn is_equality(&self) -> bool {
+        self.operator[1] == '='
+    }
+}
+
+impl Scope {
+    pub fn promql(&self, template: &str) -> Result<Filled, Unbound> {
+        let (mut filled, mut position) = (Filled::default(), Position::default());
+        for (text, reference) in pieces(template) {
+            position.pass(text);
+            filled.expr += text;
+            let Some(reference) = reference else { break };
+            // `label_replace` refers to a named group in the same way.
+            let is_group = template.contains(&format!("<{}>", reference.name));
+            let value = match self.get(reference.name) {
+                _ if position.closer == Some('\n') || position.is_escaped => {
+                    reference.written.into()
+                }
+                Some(binding) => write(binding, reference, &position, &mut filled.warnings)?,
+                None if is_group => reference.written.into(),
+                None if self.keeps_unknown_variables => {
+                    let name = reference.name;
+                    filled.warnings.push(format!("${name} is no variable, and is sent as it is."));
+                    reference.written.into()
+                }
+                None => return Err(self.unknown(reference.name)),
+            };
+            position.pass(&value);
+            filled.expr += &value;
+        }
+        Ok(filled)
+    }
+
+    fn unknown(&self, name: &str) -> Unbound {
+        let meant = nearest(name, self.bindings.iter().map(|binding| binding.name.as_str()));
+        let hint = meant.map(|meant| format!("; the nearest known one is ${meant}"));
+        Unbound::Failed(format!("Unknown variable ${name}{}.", hint.unwrap_or_default()))
+    }
+}
+
+fn write(
+    binding: &Binding,
+    Reference { name, format, .. }: Reference,
+    position: &Position,
+    warnings: &mut Vec<String>,
+) -> Result<String, Unbound> {
+    let fail = |cause: String| Err(Unbound::Failed(cause));
+    let is_several =
+        binding.all_value.is_some() || binding.chosen.as_ref().is_ok_and(|all| all.len() > 1);
+    if is_several && position.closer.is_some() && position.is_equality() && format.is_none() {
+        warnings.push(format!("${name} has several values, so its matcher needs =~ or !~."));
+    }
+    if let (Some(all), false) = (&binding.all_value, format == Some("text")) {
+        let mut after = Position { is_escaped: false, ..*position };
+        let stays = |c: char| {
+            after.pass(c.encode_utf8(&mut [0; 4]));
+            after.closer == position.closer && (after.closer.is_some() || c.is_alphanumeric())
+        };
+        if binding.is_all_value_foreign && (!all.chars().all(stays) || after.is_escaped) {
+            return fail(format!(
+                "The value of ${name} for All, \"{all}\", would change the query."
+            ));
+        }
+        return Ok(all.clone());
+    }
+    let chosen = binding.chosen.clone()?;
+    warnings.extend(binding.doubt.clone());
+    let is_pattern = position.closer.is_some() && (is_several || !position.is_equality());
+    let text = match format {
+        Some(format) => binding.formatted(&chosen, format)?,
+        None if binding.is_pattern && is_pattern => alternatives(&chosen),
+        None => joined(&chosen, ",", &|choice| choice.value.clone()),
+    };
+    let is_verbatim = binding.is_trusted && format.is_some_and(|format| format != "regex");
+    let is_quoted = matches!(format, Some("singlequote" | "doublequote"));
+    let is_word = |text: &str| text.chars().all(|c| c.is_alphanumeric() || "_:.,".contains(c));
+    match position.closer {
+        _ if is_verbatim => Ok(text),
+        Some(quote @ ('"' | '\'')) => Ok(escape(&text, &format!("\\{quote}")).replace('\n', "\\n")),
+        Some(closer) if !text.contains(closer) => Ok(text),
+        None if binding.is_trusted || is_quoted || format == Some("raw") => Ok(text),
+        None if is_word(text.strip_prefix('-').unwrap_or(&text)) => Ok(text),
+        _ => fail(format!(
+            "The value of ${name}, \"{text}\", would change the query. Put ${name} in quotes, or write ${{{name}:raw}}."
+        )),
+    }
+}
