@@ -1,0 +1,138 @@
+//! A panel's targets.
+
+use lookout_dashboard::{references, time_range};
+use lookout_data::{Duration, TimeRange};
+use serde_json::Value as Json;
+
+use crate::{
+    audit::mark,
+    json::{self, Paths, object, spelled},
+    known,
+    origins::Origins,
+    rule::{
+        Findings, IF_ON,
+        Read::{self, *},
+        Rule, SMALL, TEXT, whole,
+    },
+    text,
+};
+
+pub const MIN_STEP: Read = With(|written, findings| {
+    let step = spelled(written);
+    let step = step.trim().trim_start_matches('>');
+    match step.parse::<Duration>() {
+        Err(_) if step.parse::<f64>().is_ok() => format!("{step}s").into(),
+        Err(_) if !step.is_empty() && references(step).next().is_none() => {
+            findings.skip("minimum interval", step);
+            Json::Null
+        }
+        _ => json::text(step),
+    }
+});
+
+pub const TIMING: &[Rule] = &[
+    ("interval", "min_step", MIN_STEP),
+    ("maxDataPoints", "max_points", With(|json, _| whole(json, 11_000.0))),
+    ("timeFrom", "time_from", With(time_from)),
+    ("timeShift", "time_shift", With(time_shift)),
+];
+
+const TARGET: &[Rule] = &[
+    ("refId", "id", TEXT),
+    ("expr", "expr", TEXT),
+    ("legendFormat", "legend", With(|legend, _| json::text(&text::with_values(&spelled(legend))))),
+    ("format", "format", Words("table=table heatmap=heatmap time_series= timeseries=")),
+    ("interval", "min_step", MIN_STEP),
+    ("intervalFactor", "step_factor", SMALL),
+    ("exemplar", "exemplars", IF_ON),
+];
+
+/// Grafana's variables that Lookout has too.
+const BUILT_IN: &str = "__interval __interval_ms __rate_interval __rate_interval_ms __range \
+    __range_s __range_ms __from __to";
+
+const MAX_QUERIES: usize = 100;
+const MAX_QUERY_BYTES: usize = 16_000;
+
+fn time_from(written: &Json, findings: &mut Findings) -> Json {
+    let text = written.text("").trim();
+    let from = if text.starts_with("now") { text.into() } else { format!("now-{text}") };
+    if is_range(&TimeRange::since(&from)) {
+        return from.into();
+    }
+    if !text.is_empty() {
+        findings.skip("relative time", text);
+    }
+    Json::Null
+}
+
+pub fn is_range(range: &TimeRange) -> bool {
+    time_range(range.from.clone(), Some(range.to.clone()), "").is_ok()
+}
+
+fn time_shift(written: &Json, findings: &mut Findings) -> Json {
+    let text = written.text("").trim();
+    if !text.is_empty() && text.parse::<Duration>().is_err() {
+        findings.skip("time shift", text);
+        return Json::Null;
+    }
+    json::text(text)
+}
+
+impl Origins<'_> {
+    /// Fails if the panel has no query that can be sent.
+    pub fn queries(&self, panel: &Json, findings: &mut Findings) -> Result<Json, String> {
+        if panel.list("targets").len() > MAX_QUERIES {
+            return Err(format!("The panel has more than the limit of {MAX_QUERIES} queries."));
+        }
+        let name = spelled(panel.at("datasource")) + panel.text("datasource.uid");
+        let (mut queries, mut fault) = (Json::Null, None);
+        let shared = self.source_for(panel.at("datasource"));
+        for target in mark(panel.at("targets")).list("").iter().filter(|target| !target.has("hide"))
+        {
+            let own_counts = name == "-- Mixed --"
+                || name.is_empty() && target.has("datasource")
+                || target.text("datasource.type") == "__expr__";
+            let source =
+                if own_counts { self.source_for(target.at("datasource")) } else { shared.clone() };
+            match (source, target.text("expr").trim()) {
+                // The editor leaves these behind, and Grafana does not send them.
+                (Ok(_), "") if target.at("expr").is_string() || target.entries("").len() < 3 => {}
+                (_, expr) if expr.len() > MAX_QUERY_BYTES => {
+                    return Err(format!(
+                        "A query is longer than the limit of {MAX_QUERY_BYTES} bytes."
+                    ));
+                }
+                (Ok(source), expr) if !expr.is_empty() => {
+                    let query =
+                        findings.audit_values(target, known::TARGET, |it| query(target, it));
+                    queries.push("", query.with("source", source));
+                }
+                (source, _) => {
+                    let cause = source.err().unwrap_or_else(|| "The query is not PromQL.".into());
+                    findings.warn(format!("Query {} is left out. {cause}", target.text("refId")));
+                    fault = Some(cause);
+                }
+            }
+        }
+        if queries.is_null() {
+            let cause = fault.or(shared.err());
+            return Err(cause.unwrap_or_else(|| "The panel has no query.".into()));
+        }
+        Ok(queries)
+    }
+}
+
+fn query(target: &Json, findings: &mut Findings) -> Json {
+    let mut query = object("source", "").with("format", "series");
+    findings.copy(TARGET, target, &mut query);
+    let is_grafanas =
+        |name: &str| name.starts_with("__") && !BUILT_IN.split(' ').any(|it| it == name);
+    if let Some(used) = references(target.text("expr")).find(|used| is_grafanas(used.name)) {
+        findings.skip("variable", used.name);
+    }
+    // Of a query that asks for both, a table shows the instant and other panels the range.
+    let is_instant =
+        target.has("instant") && (!target.has("range") || target.text("format") == "table");
+    query.with("instant", is_instant)
+}
