@@ -5,7 +5,7 @@ import globals from "globals";
 export default defineConfig([
   globalIgnores(["dist/", "target/"]),
   js.configs.recommended,
-  { files: ["static/**"], languageOptions: { globals: globals.browser } },
+  { files: ["static/**", "src/**"], languageOptions: { globals: globals.browser } },
   // These run in Node, and hand functions to the browser.
-  { files: ["e2e/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["e2e/**", "static/deploy/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ]);

@@ -3,14 +3,20 @@
 
 const KIOSK_RETRY_MS = 10_000;
 /** The parameters of a view. Any other on the page's own address belongs to the host. */
-const VIEW_PARAMETER = /^(kiosk|rotate|from|to|refresh|timezone|viewPanel|var-[^=]+)(=|$)/;
+const VIEW_PARAMETER = /^(kiosk|rotate|playlist|fit|compare|toggle|from|to|refresh|timezone|viewPanel|var-[^=]+)(=|$)/;
 
-const { js = "", wasm } = /** @type {HTMLElement} */ (document.querySelector("[data-wasm]")).dataset;
+const { js = "", wasm, promql, parts = "" } = /** @type {HTMLElement} */ (document.querySelector("[data-wasm]")).dataset;
 let hasStopped = false;
 
 // Rust cannot unwind here, so an exception that has passed through it leaves it as broken as a panic.
 addEventListener("error", ({ error }) => (isPanic(error) || /wasm-function/.test(error?.stack)) && crash());
 addEventListener("unhandledrejection", ({ reason }) => isPanic(reason) && crash());
+
+// A browser remembers that an import has failed, unless the next has another fragment.
+let failedImports = 0;
+Object.assign(window, {
+  importPromqlEditor: () => import(`${promql}#${failedImports}`).catch((error) => (failedImports++, Promise.reject(error))),
+});
 
 moveKioskIntoHash();
 
@@ -100,8 +106,27 @@ async function keepForOffline() {
   const files = [...assets].map((asset) => asset.getAttribute("href") ?? asset.getAttribute("src"));
   const query = new URLSearchParams({ files: [...new Set(files)].join() });
   try {
-    await navigator.serviceWorker.register(`offline.js?${query}`);
+    const registration = await navigator.serviceWorker.register(`offline.js?${query}`);
+    keepParts(registration.installing ?? registration.waiting ?? registration.active);
   } catch {
     // Plain HTTP has no service workers, and a browser may deny them. All else works without.
   }
+}
+
+/**
+ * The worker keeps each part that passes through it, and has to be told of the others.
+ *
+ * @param {ServiceWorker | null} worker This build's.
+ */
+function keepParts(worker) {
+  const all = parts.split(",").map((part) => new URL(part, location.href).href);
+  const keepAll = () => worker?.postMessage(all);
+  addEventListener("appinstalled", keepAll);
+  if (matchMedia("(display-mode: standalone)").matches) keepAll();
+  if (worker === navigator.serviceWorker.controller) return;
+  const observer = new PerformanceObserver((requests) => {
+    const loaded = all.filter((part) => requests.getEntries().some(({ name }) => name.startsWith(part)));
+    if (loaded.length > 0) worker?.postMessage(loaded);
+  });
+  observer.observe({ type: "resource", buffered: true });
 }

@@ -5,12 +5,13 @@
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
 const PATIENCE_MS = 5000;
+const PART_PATIENCE_MS = 30_000;
 /** Trunk's hashes have 16 digits, less any leading zeros. */
 const HASHED = /-[0-9a-f]{12,16}(_bg)?\.\w+$/;
 
 const PAGE = worker.registration.scope;
 const NAMED_BY_PAGE = new URLSearchParams(location.search).get("files")?.split(",") ?? [];
-const FILES = [...NAMED_BY_PAGE, "clock.js"].map((file) => new URL(file, PAGE).href);
+const FILES = NAMED_BY_PAGE.map((file) => new URL(file, PAGE).href);
 /** Other copies of Lookout may share the origin. */
 const CACHE_PREFIX = `lookout-build ${PAGE} `;
 const CACHE = CACHE_PREFIX + location.search;
@@ -21,6 +22,13 @@ worker.addEventListener("install", (event) => {
 
 worker.addEventListener("activate", (event) => event.waitUntil(dropOtherBuilds()));
 
+// The page names parts to keep.
+worker.addEventListener("message", (event) => {
+  /** @type {string[]} */
+  const parts = event.data.filter(isPart);
+  event.waitUntil(Promise.allSettled(parts.map((address) => keptOnceServed(address, event))));
+});
+
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const [address] = request.url.split(/[?#]/);
@@ -29,6 +37,8 @@ worker.addEventListener("fetch", (event) => {
     event.respondWith(servedOrKept(request, PAGE));
   } else if (FILES.includes(address)) {
     event.respondWith(HASHED.test(address) ? keptOrServed(request) : servedOrKept(request, address));
+  } else if (isPart(address)) {
+    event.respondWith(keptOnceServed(address, event));
   }
 });
 
@@ -68,6 +78,36 @@ function kept(address) {
 /** @param {Request} request */
 async function keptOrServed(request) {
   return (await kept(request.url)) ?? fetch(request);
+}
+
+/** @param {string} address */
+function isPart(address) {
+  return address.startsWith(`${PAGE}parts/`);
+}
+
+/**
+ * @param {string} address A part that is loaded on demand.
+ * @param {ExtendableEvent} event
+ */
+async function keptOnceServed(address, event) {
+  const known = await kept(address);
+  if (known) return known;
+  const reply = await fetch(address, { signal: AbortSignal.timeout(PART_PATIENCE_MS) });
+  event.waitUntil(keepIfGenuine(address, reply.clone()).catch(() => {}));
+  return reply;
+}
+
+/**
+ * A host may answer any address with something else, such as a page to sign in. A part's name has
+ * the start of its SHA-256.
+ *
+ * @param {string} address
+ * @param {Response} reply
+ */
+async function keepIfGenuine(address, reply) {
+  const digest = await crypto.subtle.digest("SHA-256", await reply.clone().arrayBuffer());
+  const hash = new DataView(digest).getBigUint64(0).toString(16).padStart(16, "0");
+  if (address.includes(hash)) await (await caches.open(CACHE)).put(address, reply);
 }
 
 /**

@@ -21,6 +21,9 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade tests build the last release.
+          fetch-depth: 0
       - uses: actions/cache@v4
         with:
           path: |

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# pack.sh BUILD FOLDER: packs a build and the nginx config into FOLDER, and prints the archive's path.
+# pack.sh BUILD FOLDER: packs a build, the nginx config and the licences into FOLDER, and prints the archive's path.
 set -euo pipefail
 
 here=$(dirname "${BASH_SOURCE[0]}")
@@ -11,10 +11,12 @@ mkdir -p "$staging/$name" "$2"
 cp -R "$1" "$staging/$name/site"
 cp "$here/nginx.conf" "$staging/$name"
 cp "$here/../../docs/deploy.md" "$staging/$name/README.md"
+cp -R "$here/../../docs/licenses" "$staging/$name"
+node "$here/notices.js" >"$staging/$name/licenses/third-party.txt"
 chmod -R a+rX "$staging/$name"
 
 # Only files with a hash in their name: beside one that gets edited, an old copy would be served.
-for file in "$staging/$name"/site/*-*.{wasm,js,css}; do
+for file in "$staging/$name"/site/{*-*.{wasm,js,css},parts/*}; do
   gzip -9 --no-name <"$file" >"$file.gz"
   node -e 'process.stdout.write(zlib.brotliCompressSync(fs.readFileSync(0)))' <"$file" >"$file.br"
 done
