@@ -1,4 +1,4 @@
-// Runs the browser tests: all of them, or the files that are named.
+// Runs the browser tests: all of them, or the files that are named. LOOKOUT_BROWSER picks the browser.
 //
 // Some files mostly wait for polls and timers, and others keep a core busy. Any fixed number at once
 // would leave cores idle or starve the tabs, so another file starts whenever there is time to spare.
@@ -19,9 +19,16 @@ const SAMPLE_MS = 1000;
 
 /** Chromium takes a minute to throttle a tab. Of the other files, the size tells the length well enough. */
 const LONGEST = "throttling.test.js";
-const ALSO_IN_FIREFOX = ["handover", "invalidation", "lease", "polling", "opening"].map((name) => `${name}.test.js`);
-/** Its driver cannot crash, freeze or hang a tab. */
-const FIREFOX_CAN_RUN = "--test-name-pattern=^(?!.*(crash|freez|hang|hung)).* ";
+/** The other engines run these files. Their drivers cannot do to a tab what the tests that are left out name. */
+const OTHER_BROWSERS = {
+  firefox: { files: ["handover", "invalidation", "lease", "polling", "opening"], leavesOut: "crash|freez|hang|hung" },
+  webkit: {
+    files: ["handover", "invalidation", "polling", "cache", "outbox", "actions-once", "streams", "chart", "parts"],
+    // It also takes so long over a flood that the leader is replaced.
+    leavesOut: "crash|freez|frozen|hang|hung|restart|the browser|offline|cleared|cookie|double tap|pointer|flood",
+  },
+};
+const BROWSERS = process.env.LOOKOUT_BROWSER ? [process.env.LOOKOUT_BROWSER] : ["chromium", "firefox"];
 
 const tally = { passed: 0, failed: 0, failedFiles: [] };
 
@@ -43,9 +50,13 @@ function allFiles() {
 /** `length` orders them, so that no long one is left to run by itself at the end. */
 function jobsOf(file) {
   const length = basename(file) === LONGEST ? Infinity : statSync(file).size;
-  const job = { file, isAlone: basename(dirname(file)) === "alone", browser: "chromium", flags: [], length };
-  const inFirefox = { ...job, browser: "firefox", flags: [FIREFOX_CAN_RUN], length: 2 * length };
-  return ALSO_IN_FIREFOX.includes(basename(file)) ? [job, inFirefox] : [job];
+  const job = { file, isAlone: basename(dirname(file)) === "alone", flags: [], length };
+  return BROWSERS.flatMap((browser) => {
+    const { files, leavesOut } = OTHER_BROWSERS[browser] ?? {};
+    if (!files) return { ...job, browser };
+    const flags = [`--test-name-pattern=^(?!.*(${leavesOut})).* `];
+    return files.includes(basename(file, ".test.js")) ? { ...job, browser, flags, length: 2 * length, isAlone: job.isAlone || browser === "webkit" } : [];
+  });
 }
 
 async function runSideBySide(waiting) {

@@ -8,10 +8,10 @@ import { html, raw } from "../support/replies.js";
 export const lookout = {
   name: "Lookout",
   elects: true,
-  install(server, { paths, interval }) {
-    const panels = paths.map((path, index) => ({
+  install(server, { paths, interval, charted = [] }) {
+    const panels = [...paths, ...charted].map((path, index) => ({
       id: `panel-${index}`,
-      type: "stat",
+      type: index < paths.length ? "stat" : "timeseries",
       query: { source: "api", path: path.slice(1), select: "$.value" },
     }));
     server.configure({
@@ -32,7 +32,7 @@ export const contenders = [
 
 export const PEER_PACKAGES = ["@tanstack/query-core", "broadcast-channel", "tab-election"];
 
-function peer(name, file, { elects }) {
+export function peer(name, file, { elects }) {
   let script;
   async function install(server, { paths, interval }) {
     script ??= await bundle(join(import.meta.dirname, "peers", file));

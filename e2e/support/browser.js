@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import puppeteer from "puppeteer-core";
 import { IS_FIREFOX, Tab } from "./tab.js";
+import { IS_WEBKIT, launchWebKit } from "./webkit.js";
 
 /** Resolves to loopback, yet is no secure context: like an intranet host, it has no Web Locks. */
 export const INSECURE_HOST = "intranet.test";
@@ -27,12 +28,13 @@ const BROWSER_INTERFACE = [
 ];
 
 /**
- * Starts a headless Chromium that can reach nothing but loopback, or Firefox (see `tab.js`).
+ * Starts a headless Chromium that can reach nothing but loopback, or Firefox (see `tab.js`), or WebKit.
  *
  * - `profile`: a folder that keeps storage from one launch to the next.
  * - `intensiveThrottling`: hidden tabs drop to one timer a minute within a minute, not five.
  */
 export async function launchBrowser({ profile, intensiveThrottling = false } = {}) {
+  if (IS_WEBKIT) return new Browser(await launchWebKit());
   const options = IS_FIREFOX ? firefoxOptions() : chromiumOptions(intensiveThrottling);
   const defaultViewport = { width: 1280, height: 800 };
   return new Browser(await puppeteer.launch({ ...options, userDataDir: profile, defaultViewport }));

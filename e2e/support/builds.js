@@ -2,6 +2,8 @@ import { cp, readFile, readdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { DIST } from "./server.js";
 import { scratchFolder } from "./stage.js";
+import { untilMatches } from "./until.js";
+import { IS_WEBKIT } from "./webkit.js";
 
 const NEXT_BUILD_ID = "0123456789abcdef";
 
@@ -17,4 +19,18 @@ export async function anotherBuild() {
   const index = join(root, "index.html");
   await writeFile(index, (await readFile(index, "utf8")).replaceAll(id, NEXT_BUILD_ID));
   return root;
+}
+
+export const wasmOf = (tab) => tab.evaluate(() => document.querySelector("[data-wasm]").dataset.wasm);
+
+/** Waits until the build that `tab` runs is the only one kept, and its worker is in charge. */
+export async function untilKept(tab) {
+  const look = async (wasm) => {
+    const { active } = await navigator.serviceWorker.ready;
+    const builds = (await caches.keys()).filter((name) => name.startsWith("lookout-build"));
+    return { state: active.state, builds: builds.length, hasWasm: Boolean(await caches.match(wasm)) };
+  };
+  // WebKit may go on calling an active worker "installing".
+  const state = IS_WEBKIT ? /^(activated|installing)$/ : "activated";
+  await untilMatches(async () => tab.evaluate(look, await wasmOf(tab)), { state, builds: 1, hasWasm: true });
 }

@@ -14,6 +14,15 @@ export function writeStore(tab, store, entries) {
   return tab.evaluate(transact, SHARED_NAME, store, entries);
 }
 
+/** The stored outbox: its `header`, its queued `items` in order, and its `receipts`, newest first. */
+export async function storedOutbox(tab) {
+  const { queue, ...texts } = await readStore(tab, "outbox");
+  const [header, rows] = [JSON.parse(queue), Object.values(texts).map((text) => JSON.parse(text))];
+  const items = rows.flatMap(({ queued }) => queued ?? []).sort((a, b) => a.position - b.position);
+  const receipts = rows.flatMap(({ sent }) => sent ?? []).sort((a, b) => b.at - a.at);
+  return { header, items, receipts };
+}
+
 /** Who leads according to the database: `{ epoch, holder }`. */
 export async function storedTerm(tab) {
   return JSON.parse((await readStore(tab, "meta")).term);

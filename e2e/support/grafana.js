@@ -59,3 +59,12 @@ export function statuses(site) {
   const asked = site.server.requests.all.filter(({ path, status }) => path.startsWith("/prometheus/") && status);
   return [...new Set(asked.map(({ status }) => status))];
 }
+
+export async function paste(tab, text) {
+  await tab.shows("h1");
+  await tab.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  }, text);
+}

@@ -70,7 +70,7 @@ export async function pick(tab, picker, option) {
 
 /** Replaces the text of a field by typing. */
 export async function type(tab, selector, text) {
-  await (await tab.page.waitForSelector(selector)).evaluate((field) => (field.focus(), field.select()));
+  await (await tab.page.waitForSelector(selector)).evaluate((field) => (field.focus(), field.select?.() ?? document.execCommand("selectAll")));
   await tab.page.keyboard.type(text);
 }
 

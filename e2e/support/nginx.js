@@ -1,10 +1,11 @@
 // Real nginx, with the config that ships.
 
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { startProgram } from "./program.js";
+import { startProgram, TOOLS } from "./program.js";
 import { DIST, REPOSITORY } from "./server.js";
 
 const run = promisify(execFile);
@@ -28,24 +29,43 @@ export async function startNginx({ root, prometheus, alertmanager = prometheus, 
   const shipped = await readFile(join(DEPLOY, "nginx.conf"), "utf8");
   const config = ({ address, folder }) => {
     const values = [new URL(prometheus.url).host, new URL(alertmanager.url).host, address, root];
-    const site = shipped
+    return shipped
       .replaceAll(/\S+(?=; +# EDIT)/g, () => values.shift())
       .replace(/connect-src 'self'(?=.*# EDIT)/, (own) => [own, ...origins].join(" "))
       .replace(/# (location \/api\/ .*)http:\/\/[^/]+/, (example, start) => (api ? start + api.origin : example))
       .replace("/run/lookout-cache", join(folder, "cache"));
-    // One process, so that no worker outlives it, and no other user has to read the test's files.
-    return `
-      daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+  };
+  return startWith(config, "/index.html");
+}
+
+const NCHAN = join(TOOLS, "nchan/usr/lib/nginx/modules/ngx_nchan_module.so");
+export const HAS_NCHAN = existsSync(NCHAN);
+
+/** A POST to `/publish` goes to those who listen at `/events`, by either transport. */
+export function startNchan() {
+  const site = ({ address }) => `
+    server {
+      listen ${address};
+      location = /publish { nchan_publisher; nchan_channel_id all; nchan_message_buffer_length 1000; }
+      location = /events { nchan_subscriber; nchan_channel_id all; nchan_subscriber_first_message newest; }
+      location = /status { nchan_stub_status; }
+    }`;
+  return startWith(site, "/status", `load_module ${NCHAN};`);
+}
+
+function startWith(site, ready, modules = "") {
+  // One process, so that no worker outlives it, and no other user has to read the test's files.
+  const config = (place) => `
+      ${modules} daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
       http {
         access_log off;
         ${TEMPORARY_FILES.map((kind) => `${kind}_temp_path ${kind};`).join("\n")}
-        ${site}
+        ${site(place)}
       }`;
-  };
   return startProgram({
     names: ["nginx"],
     files: { "nginx.conf": config },
     flags: ({ folder }) => ["-p", folder, "-c", "nginx.conf"],
-    ready: "/index.html",
+    ready,
   });
 }

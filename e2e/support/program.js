@@ -10,7 +10,7 @@ import { delimiter, join } from "node:path";
 import { until } from "./until.js";
 
 /** Where `./dev` unpacks what is not on PATH, so that one test file can also be run by hand. */
-const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "lookout");
+export const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "lookout");
 const KEPT_LOG_LENGTH = 4000;
 
 /** The folders to look in for the programs of `packages`. */
@@ -67,7 +67,7 @@ function find(names) {
   return program;
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();

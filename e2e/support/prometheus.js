@@ -31,10 +31,11 @@ export function series(name, labels, value, options = {}) {
  * - `load`: series to start with.
  * - `scrape`: servers to scrape by job name, such as `{ node: await startNodeExporter() }`.
  * - `rules`, `alertmanager`: alerting rules, and the server to tell when they fire.
+ * - `features`: what `--enable-feature` turns on.
  * - `interval`: how often to scrape and to evaluate rules.
  */
 export async function startPrometheus(options = {}) {
-  const { load = [], scrape = {}, rules = [], alertmanager, interval = "1s" } = options;
+  const { load = [], scrape = {}, rules = [], alertmanager, interval = "1s", features = [] } = options;
   const at = ({ address }) => ({ static_configs: [{ targets: [address] }] });
   const program = await startProgram({
     names: ["prometheus"],
@@ -52,6 +53,7 @@ export async function startPrometheus(options = {}) {
       `--config.file=${join(folder, "prometheus.yml")}`,
       `--storage.tsdb.path=${join(folder, "data")}`,
       "--web.enable-remote-write-receiver",
+      ...features.map((feature) => `--enable-feature=${feature}`),
       // Samples are accepted for half a block into the past.
       "--storage.tsdb.min-block-duration=30d",
       "--storage.tsdb.max-block-duration=30d",

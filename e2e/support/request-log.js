@@ -16,7 +16,7 @@ export class RequestLog {
   all = [];
 
   record(path, request, response) {
-    const agent = request.headers["user-agent"] ?? "";
+    const agent = request.headers["x-user-agent"] ?? request.headers["user-agent"] ?? "";
     const tab = agent.startsWith(AGENT_PREFIX) ? agent.slice(AGENT_PREFIX.length) : undefined;
     const nth = this.count(path) + 1;
     const entry = { path, nth, method: request.method, tab, at: now(), endedAt: undefined };
@@ -45,6 +45,11 @@ export class RequestLog {
 /** The names of the tabs that sent `requests`, each once. */
 export function senders(requests) {
   return [...new Set(requests.map((request) => request.tab))];
+}
+
+/** How often one of `requests` came from another tab than the one before it. */
+export function changesOfSender(requests) {
+  return requests.slice(1).filter(({ tab }, index) => tab !== requests[index].tab).length;
 }
 
 /** The milliseconds from each of `requests` to the next. */

@@ -6,6 +6,7 @@ import { text } from "node:stream/consumers";
 import { forwardTo } from "./proxy.js";
 import { html, json, raw, status } from "./replies.js";
 import { RequestLog } from "./request-log.js";
+import { IS_WEBKIT, PREPARING_SCRIPT } from "./webkit.js";
 
 export const REPOSITORY = resolve(import.meta.dirname, "../..");
 export const DIST = resolve(process.env.LOOKOUT_DIST ?? join(REPOSITORY, "dist"));
@@ -40,6 +41,7 @@ export async function startServer(options) {
 class Server {
   requests = new RequestLog();
   #routes = new Map();
+  #sockets = new Set();
   #http = createServer((request, response) => this.#answer(request, response));
 
   constructor({ root = DIST, base = "/", host = "127.0.0.1", headers = {}, config } = {}) {
@@ -75,6 +77,14 @@ class Server {
     return forward;
   }
 
+  /** Hands each request for a WebSocket to `accept`, as the event `upgrade` gives it. */
+  onUpgrade(accept) {
+    this.#http.on("upgrade", (request, socket, head) => {
+      this.#sockets.add(socket.on("close", () => this.#sockets.delete(socket)));
+      accept(request, socket, head);
+    });
+  }
+
   /** Replaces `dashboard.json` with an object, or with text as it is. */
   configure(config) {
     this.route(`${this.base}dashboard.json`, (typeof config === "string" ? raw : json)(config));
@@ -90,6 +100,7 @@ class Server {
   async close() {
     this.#http.close();
     this.#http.closeAllConnections();
+    for (const socket of this.#sockets) socket.destroy();
     await once(this.#http, "close");
   }
 
@@ -120,7 +131,7 @@ class Server {
     const name = pathname.slice(this.base.length) || "index.html";
     const type = CONTENT_TYPES[extname(name)] ?? "application/octet-stream";
     return readFile(join(this.root, name)).then(
-      (body) => raw(body, { type }),
+      (body) => raw(IS_WEBKIT && type === "text/html" ? String(body).replace("<head>", `$&${PREPARING_SCRIPT}`) : body, { type }),
       () => status(404),
     );
   }

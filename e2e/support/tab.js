@@ -1,6 +1,7 @@
 import { Panel } from "./panel.js";
 import { userAgentOf } from "./request-log.js";
 import { until, untilMatches } from "./until.js";
+import { IS_WEBKIT } from "./webkit.js";
 
 /** Firefox has no `cdp`, and so its tabs cannot be crashed, frozen or hung from outside. */
 export const IS_FIREFOX = process.env.LOOKOUT_BROWSER === "firefox";
@@ -12,7 +13,7 @@ export class Tab {
 
   static async attach(page, name) {
     await page.setUserAgent({ userAgent: userAgentOf(name) });
-    return new Tab(page, IS_FIREFOX ? undefined : await page.createCDPSession(), name);
+    return new Tab(page, IS_FIREFOX || IS_WEBKIT ? undefined : await page.createCDPSession(), name);
   }
 
   constructor(page, cdp, name) {
@@ -70,6 +71,14 @@ export class Tab {
   async press(selector) {
     await this.shows(selector);
     await this.evaluate((selector) => document.querySelector(selector).click(), selector);
+  }
+
+  /** Pastes over a field's text. Puppeteer's `fill` empties it with no event, which a render would undo. */
+  async fill(selector, text) {
+    await this.shows(selector);
+    await this.page.focus(selector);
+    await this.evaluate((selector) => document.querySelector(selector).select(), selector);
+    await this.page.keyboard.sendCharacter(text);
   }
 
   /** Brings the tab to the front of its window. */

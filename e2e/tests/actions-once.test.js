@@ -8,6 +8,7 @@ import { held, html, json, status } from "../support/replies.js";
 import { startServer } from "../support/server.js";
 import { stage } from "../support/stage.js";
 import { until, untilMatches } from "../support/until.js";
+import { NOT_IN_WEBKIT } from "../support/webkit.js";
 
 const ACTIONS = [
   action("pay", { title: "Pay" }),
@@ -64,7 +65,7 @@ test("an action that may have had its effect waits for a person, and later ones 
     assert.deepEqual([site.polls("hasty").length, site.polls("pay").length], [1, ++asked]);
   });
 
-  await t.test("a sender that dies leaves it unknown, and Send again sends it once more", async () => {
+  await t.test("a sender that dies leaves it unknown, and Send again sends it once more", NOT_IN_WEBKIT, async () => {
     await tabs[1].press(PAY);
     await until(() => site.polls("pay").length > asked);
     await tabs[0].crash();
@@ -78,7 +79,7 @@ test("an action that may have had its effect waits for a person, and later ones 
     assert.equal(site.polls("pay").length, asked + 1);
   });
 
-  await t.test("what surely had no effect, or can do no harm twice, goes again by itself", async () => {
+  await t.test("what surely had no effect, or can do no harm twice, goes again by itself", NOT_IN_WEBKIT, async () => {
     const inTurn = (...replies) => (response) => replies.shift()(response);
     site.answer("next", inTurn(status(503), json({})));
     site.answer("set", inTurn(status(502), json({})));

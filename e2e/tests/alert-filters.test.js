@@ -135,12 +135,12 @@ test("in a storm every count is true, and the last alert and silence can be reac
 
   await tab.click('[data-pager="silences"] [data-next]');
   await lastRow("[data-silence]", /web-0399/);
-  await tab.page.locator("[data-silence-search]").fill("instance=web-0449");
+  await tab.fill("[data-silence-search]", "instance=web-0449");
   await tab.showsCount("[data-silence]", 1);
   await tab.shows('[data-silence="0449"]');
 
   await tab.click("[data-silence-alert]");
-  await tab.page.locator('[name="matchers"]').fill('instance=~"db-[[:digit:]]+"');
+  await tab.fill('[name="matchers"]', 'instance=~"db-[[:digit:]]+"');
   await tab.shows("[data-silence-preview]", /It matches 3000 alerts now/);
   await lastPage("[data-silence-preview] [data-pager]");
   await lastRow("[data-silence-preview] li", /db-2999/);

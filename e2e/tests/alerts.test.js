@@ -63,7 +63,7 @@ test("the page and the panel show a real Alertmanager, though another is down", 
     assert.deepEqual(await page.texts("[data-alert-group]"), ["DiskFull", "Slow"]);
     await page.page.select("[data-group-by]", "instance");
     await page.shows("[data-alert-group]", "db-1");
-    const filter = (text) => page.page.locator("[data-alert-filter]").fill(text);
+    const filter = (text) => page.fill("[data-alert-filter]", text);
     await filter('severity=~"warn.*|critical", instance!=db-1');
     await page.showsCount("[data-alert]", 1);
     await filter("severity=~(");

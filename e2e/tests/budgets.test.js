@@ -71,14 +71,14 @@ test("a panel past its budget says so, and the others keep their polls", async (
   site.answer("deep", json(Array.from({ length: 100 }).reduce((inner) => ({ a: inner }), orders)));
   site.answer("sum", json(orders));
   site.answer("names", json({ [hostile]: 1, b: 2 }));
-  site.answer("late", json([...Array(200).fill("b"), hostile]));
+  site.answer("late", json([...Array(100).fill("b"), hostile]));
 
   const tab = await site.openTab();
 
   for (const { id } of refused) await tab.panel(id).shows({ state: "error", message: /than its budget allows/ });
   await tab.panel("answered").shows({ state: "fresh", texts: ["2"] });
   await tab.panel("sum").shows({ state: "fresh", value: 40_000 });
-  await tab.click('[data-panel="late"] button.more');
+  await tab.click('[data-panel="late"] [data-next]');
   await tab.panel("late").shows({ message: /than its budget allows/, rows: [] });
   await tab.panel("orders").keepsUpdating();
 });

@@ -22,16 +22,23 @@ const PANICS = {
     };
     location.hash = `#/tabs${query}`;
   },
-  // An event re-enters the driver while it tells components of a change, and it never returns.
-  "that leaves the state machine unusable": () => {
+  // A call never returns while the driver tells components of a change, and an event waits for it.
+  "that leaves the state machine unusable": function strike() {
     const { queueMicrotask } = window;
-    window.queueMicrotask = function reenter(task) {
+    let hasStruck = false;
+    window.queueMicrotask = (task) => {
       window.queueMicrotask = queueMicrotask;
-      dispatchEvent(new Event("online"));
-      if (document.querySelector("[data-crashed]")) throw new Error("No return");
       queueMicrotask(task);
-      window.queueMicrotask = reenter;
+      dispatchEvent(new Event("online"));
+      hasStruck = !window.lookout.snapshot().online;
+      if (hasStruck) throw new Error("No return");
     };
+    dispatchEvent(new Event("offline"));
+    if (hasStruck) return;
+    // A render was due already, so Yew queued no task for this change.
+    window.queueMicrotask = queueMicrotask;
+    dispatchEvent(new Event("online"));
+    setTimeout(strike, 50);
   },
 };
 

@@ -1,8 +1,13 @@
 import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { test } from "node:test";
 import { submitForm } from "../support/actions.js";
 import { startDemo } from "../support/demo.js";
-import { browserFor } from "../support/stage.js";
+import { json } from "../support/replies.js";
+import { startServer } from "../support/server.js";
+import { browserFor, scratchFolder } from "../support/stage.js";
+import { EventServer, live, streamConfig } from "../support/streams.js";
 
 /** The server averages over three seconds, so the fourth reading from now owes nothing to the past. */
 async function settledRate(tab) {
@@ -61,4 +66,48 @@ test("the demo's action runs once, and its alert can be silenced", async (t) => 
   await tab.click("[data-expire]");
   await submitForm(tab);
   await tab.showsCount("[data-silence]", 0);
+});
+
+test("the demo's switch multiplies the traffic and the connections by the tabs, and takes that back", async (t) => {
+  const browser = await browserFor(t);
+  const { url } = await startDemo(t);
+  const first = await browser.openTab(url);
+  await first.reports({ role: "leader" });
+  await browser.openTab(url);
+  const front = await browser.openTab(url);
+  await front.panel("tabs").shows({ value: 3 });
+  const shared = await settledRate(front);
+
+  await front.click("[data-election]");
+  await front.panel("connections").shows({ value: 3 });
+  await front.panel("rate").shows({ value: (rate) => rate > 2.5 * shared });
+  await front.shows('[data-line][data-level="warning"]', /from 3 clients/);
+
+  await front.click("[data-election]");
+  await front.panel("connections").shows({ value: 1 });
+  await front.panel("rate").shows({ value: (rate) => rate < 1.2 * shared });
+  await first.close();
+  await front.shows('[data-panel="traffic"] [data-marks="1"]');
+  await front.panel("log").shows({ state: "fresh", message: undefined });
+});
+
+test("--proxy serves an API's pages and its stream from the demo's origin", async (t) => {
+  const api = await startServer();
+  t.after(() => api.close());
+  const events = new EventServer(api);
+  api.route("/list", (to, { parameters }) => json([5], { headers: parameters.more ? {} : { Link: `<${api.origin}/list?more=1>; rel=next` } })(to));
+  const dashboards = streamConfig({ type: "sse", url: "shop/events" }, [live("list", { reduce: "sum", query: { source: "api", path: "list" } })]);
+  dashboards.sources.api.url = "shop";
+  const file = join(await scratchFolder(), "dashboard.json");
+  await writeFile(file, JSON.stringify(dashboards));
+  const { url } = await startDemo(t, "--proxy", `shop=${api.origin}`, "--config", file);
+  const tab = await (await browserFor(t)).openTab(url);
+
+  await tab.panel("list").shows({ state: "fresh", value: 10 });
+  await events.untilConnected();
+  events.send(2);
+  await events.untilShownIn([tab]);
+  events.drop();
+  events.send(2);
+  await events.untilShownIn([tab]);
 });

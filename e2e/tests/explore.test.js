@@ -1,4 +1,6 @@
+import assert from "node:assert/strict";
 import { test } from "node:test";
+import { withViolationsNoted } from "../support/conditions.js";
 import { asked, database, hasAddress, openMetrics, RANGE, showsSeries, stageMetrics, type } from "../support/metrics.js";
 import { series } from "../support/prometheus.js";
 import { json } from "../support/replies.js";
@@ -9,7 +11,7 @@ const db = await database([
   series("node_load5", { instance: "a" }, 5),
   series("other", { interface: "eth0" }, 1),
 ]);
-const suggests = (tab, names) => untilMatches(() => tab.texts('[role="option"]'), names);
+const suggests = (tab, names) => untilMatches(() => tab.texts('[role="option"] .cm-completionLabel'), names);
 
 test("a query is completed, run, and copied as a panel that shows the same", async (t) => {
   const site = await stageMetrics(t, db);
@@ -34,9 +36,22 @@ test("a query is completed, run, and copied as a panel that shows the same", asy
   await type(tab, '[name="expr"]', " ");
   await keyboard.down("Control");
   await keyboard.press("v", { commands: ["paste"] });
-  const panel = JSON.parse(await untilMatches(() => tab.page.$eval('[name="expr"]', ({ value }) => value), /\{/));
+  const panel = JSON.parse(await untilMatches(() => tab.page.$eval('[name="expr"]', ({ innerText }) => innerText), /\{/));
   const { tab: other } = await openMetrics(t, db, { panels: [panel] });
   await showsSeries(other, panel.id, [name]);
+});
+
+test("PromQL is highlighted and linted under a strict policy, and Enter runs it", async (t) => {
+  const site = await stageMetrics(t, db);
+  site.server.headers = { "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:" };
+  const tab = await site.openTab({ at: "explore?source=metrics", prepare: [withViolationsNoted] });
+  await type(tab, '[name="expr"]', "rate(node_load1)");
+  await tab.shows(".tok-variableName", "rate");
+  await tab.shows(".cm-lintRange-error");
+  await type(tab, '[name="expr"]', "sum(node_load5)\n");
+  await tab.panel("result").shows({ state: "fresh", legend: [["sum(node_load5)", "5"]] });
+  await tab.showsCount(".cm-lintRange-error", 0);
+  assert.deepEqual(await tab.evaluate(() => window.violations), []);
 });
 
 test("a JSON path and selector show their result, and a bad selector is named", async (t) => {

@@ -68,7 +68,7 @@ test("each transformation gives the table that its series should", async (t) => 
 
 test("each matcher and each setting of a field changes the values that it should", async (t) => {
   const steps = (...colors) => colors.map(([value, color]) => ({ value, color }));
-  const ramp = steps([null, "#000011"], [50, "#000022"], [1000, "#000033"]);
+  const ramp = steps([null, "#808011"], [50, "#808022"], [1000, "#808033"]);
   const mapping = (type, options) => ({ mappings: [{ type, options }] });
   const all = (properties) => [over("byType", "number", properties)];
   const cases = [
@@ -77,12 +77,13 @@ test("each matcher and each setting of a field changes the values that it should
     [[over("byFrameRefID", "A", { decimals: 1 }), over("byFrameRefID", "B", { decimals: 2 })], { texts: ["1200.0", "400.0"] }],
     [[over("byNames", { mode: "exclude", names: ["south"] }, { unit: "short" })], { texts: ["1.2 K", "400"] }],
     [[over("byValue", { reducer: "max", op: "lt", value: 500 }, { unit: "percent" })], { texts: ["1200", "400%"] }],
-    [all({ thresholds: { mode: "absolute", steps: ramp } }), { tones: ["#000033", "#000022"] }],
-    [all({ min: 0, max: 2000, thresholds: { mode: "percentage", steps: ramp } }), { tones: ["#000022", "#000011"] }],
-    [all({ color: { mode: "fixed", fixedColor: "rgb(1, 2, 3)" } }), { tones: ["#010203", "#010203"] }],
+    [all({ thresholds: { mode: "absolute", steps: ramp } }), { tones: ["#808033", "#808022"] }],
+    [all({ min: 0, max: 2000, thresholds: { mode: "percentage", steps: ramp } }), { tones: ["#808022", "#808011"] }],
+    [all({ color: { mode: "fixed", fixedColor: "rgb(129, 130, 131)" } }), { tones: ["#818283", "#818283"] }],
     [all(mapping("value", { 400: { text: "Few" } })), { texts: ["1200", "Few"] }],
     [all(mapping("range", { from: 1000, result: { text: "Many" } })), { texts: ["Many", "400"] }],
-    [all(mapping("regex", { pattern: "(.)00", result: { text: "$1 hundred" } })), { texts: ["1200", "4 hundred"] }],
+    // Grafana applies a regex to text alone.
+    [all(mapping("regex", { pattern: "(.)00", result: { text: "$1 hundred" } })), { texts: ["1200", "400"] }],
     [all({ mappings: [{ type: 2, from: "0", to: "500", text: "Few" }] }), { texts: ["1200", "Few"] }],
     [all({ color: { mode: "continuous-GrYlRd" } }), { tones: ["var(--red)", "var(--green)"] }],
     [all({ color: { mode: "palette-classic" } }), { tones: ["var(--blue)", "var(--green)"] }],
@@ -198,4 +199,32 @@ test("a panel's own relative time replaces the dashboard's", async (t) => {
   await tab.panel(0).shows({ value: 3600 });
   await tab.panel(1).shows({ value: 300 });
   assert.deepEqual(await tab.texts("[data-own-time]"), ["Last 5m"]);
+});
+
+test("a filter looks for a variable's value in a cell, and says that it cannot look for several", async (t) => {
+  const table = (id) => {
+    const filters = [{ fieldName: "shop", config: { id, options: { value: "$shop" } } }];
+    const transformations = [{ id: "filterByValue", options: { type: "include", filters } }, { id: "organize", options: { excludeByName: { Time: true } } }];
+    return { type: "table", targets: [tabular("shop_orders")], transformations };
+  };
+  const templating = { list: [{ type: "custom", name: "shop", query: "NOR,sou", multi: true }] };
+  const { tab } = await open(t, [table("substring"), table("notSubstring")], { templating });
+  await tab.panel(0).shows({ state: "fresh", rows: [["north", "1200"]], message: undefined });
+  await tab.panel(1).shows({ state: "fresh", rows: [["south", "400"]] });
+  await tab.evaluate(() => (location.hash += "&var-shop=NOR&var-shop=sou"));
+  await tab.panel(1).shows({ message: /\$shop has several values/ });
+});
+
+test("a transformation follows its variables", async (t) => {
+  const filters = [{ fieldName: "shop", config: { id: "regex", options: { value: "^${shop:regex}$" } } }];
+  const transformations = [
+    { id: "filterByValue", options: { type: "include", filters } },
+    { id: "organize", options: { excludeByName: { Time: true }, renameByName: { Value: "Orders of $shop" } } },
+  ];
+  const templating = { list: [{ type: "custom", name: "shop", query: "north,south" }] };
+  const { tab } = await open(t, [{ type: "table", targets: [tabular("shop_orders")], transformations }], { templating });
+  await tab.panel(0).shows({ state: "fresh", rows: [["north", "1200"]], message: undefined });
+  await tab.evaluate(() => (location.hash += "&var-shop=south"));
+  await tab.panel(0).shows({ state: "fresh", rows: [["south", "400"]] });
+  await lists(tab, 0, "th", ["shop", "Orders of south"]);
 });

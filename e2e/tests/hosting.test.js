@@ -61,6 +61,7 @@ test("?kiosk works wherever it is typed, and Escape leaves it for good", async (
     ["?kiosk", "orders", "#/"],
     ["index.html?kiosk#/d/stock", "stock", "index.html#/d/stock"],
     ["?ticket=a+b&kiosk=1&refresh=5s", "orders", "?ticket=a+b#/?refresh=5s"],
+    ["?kiosk&toggle=Deploys", "orders", "#/?toggle=Deploys"],
     ["#/?kiosk", "orders", "#/"],
     ["#/d/stock?refresh=5s?kiosk", "stock", "#/d/stock?refresh=5s"],
   ]) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { config, dashboard, RARELY } from "../support/configs.js";
+import { config, dashboard, RARELY, stat } from "../support/configs.js";
 import { held } from "../support/replies.js";
 import { senders } from "../support/request-log.js";
 import { stage } from "../support/stage.js";
@@ -26,8 +26,24 @@ test("a follower's refresh marks all tabs stale, and one request refreshes them"
   assert.deepEqual(senders(site.polls()), [windows[0].name]);
 });
 
+test("a refresh leaves alone what another dashboard shows from a longer path", async (t) => {
+  const boards = [dashboard("orders", RARELY), dashboard("today", { ...RARELY, panels: [stat("today", { query: { path: "orders/today" } })] })];
+  const site = await stage(t, { ...config(), dashboards: boards });
+  const [orders, today] = [await site.openWindow(), await site.openWindow({ at: "d/today" })];
+  await orders.panel("orders").shows({ state: "fresh", value: 1 });
+  await today.panel("today").shows({ state: "fresh" });
+
+  for (const value of [2, 3]) {
+    await orders.press("[data-refresh]");
+    await orders.panel("orders").shows({ state: "fresh", value });
+  }
+
+  assert.equal(site.polls("orders/today").length, 1);
+});
+
 test("a reply requested before a refresh is shown as stale, and one more request follows", async (t) => {
-  const site = await stage(t, config(RARELY));
+  // The first request is held for as long as two windows take to open.
+  const site = await stage(t, config(RARELY, { sources: { api: { type: "json", url: "/api", timeout: "5m" } } }));
   const reply = held();
   site.answer("orders", reply);
   const [, follower] = await site.openWindows(2);

@@ -119,7 +119,7 @@ test("hashed files come precompressed and are kept for ever, and the rest are ch
   assert.match(reply.headers.get("Cache-Control"), /immutable/);
   assert.ok(plain.equals(Buffer.from(await reply.arrayBuffer())));
   assert.ok(plain.equals(brotliDecompressSync(brotli)));
-  for (const name of ["", "dashboard.json", "clock.js", "offline.js"]) {
+  for (const name of ["", "dashboard.json", (await (await ask("")).text()).match(/snippets\/.*?\.js/)[0], "offline.js"]) {
     const { headers } = await ask(name);
     assert.equal(headers.get("Cache-Control"), "no-cache", name);
     assert.match(headers.get("Content-Security-Policy"), /^default-src 'self'/, name);
@@ -227,7 +227,7 @@ test("a cached reply keeps its Date and says its Age, and none outlives 5 s of a
   await until(() => asked.push(timed()) && hung.waiting.length > 0);
   const late = timed();
   // By the time it has served a later request, nginx has answered that one or made it wait.
-  await ask("clock.js");
+  await ask("offline.js");
   behind.route("/*", echo);
   while (hung.waiting.length > 0) hung.release(echo);
 

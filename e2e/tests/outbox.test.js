@@ -7,13 +7,14 @@ import { INSECURE_HOST, launchBrowser } from "../support/browser.js";
 import { anotherBuild } from "../support/builds.js";
 import { withoutChannel, withStorageDenied } from "../support/conditions.js";
 import { config, RARELY } from "../support/configs.js";
-import { readStore, writeStore } from "../support/database.js";
+import { readStore, storedOutbox, writeStore } from "../support/database.js";
 import { droppedConnection, held, json, status } from "../support/replies.js";
 import { senders } from "../support/request-log.js";
 import { REPOSITORY } from "../support/server.js";
 import { Site } from "../support/site.js";
 import { browserFor, scratchFolder, stage } from "../support/stage.js";
 import { until } from "../support/until.js";
+import { NOT_IN_WEBKIT } from "../support/webkit.js";
 
 const CONFIG = config({
   ...RARELY,
@@ -70,7 +71,7 @@ test("a follower's action is sent once by the leader, and refreshes every tab", 
     await untilOutbox(tabs, 0);
   });
 
-  await t.test("an action made offline survives a reload, and is one request online", async () => {
+  await t.test("an action made offline survives a reload, and is one request online", NOT_IN_WEBKIT, async () => {
     const before = requests().length;
     await tabs[0].goOffline();
     await tabs[1].press(RETRY);
@@ -161,11 +162,32 @@ test("408 and 429 are tried again, by tabs that cannot even hear each other", as
   assert.deepEqual(requests().map(keyOf), [first, first, first, second]);
 });
 
-const FORMATS = join(REPOSITORY, "src/coord/outbox/formats");
+const FORMATS = join(REPOSITORY, "src/crates/leader-proto/src/storage/outbox/formats");
 const SAMPLES = await readdir(FORMATS);
 const FORMAT = Math.max(...SAMPLES.map((file) => parseInt(file)));
 const storeQueue = (tab, queue) => writeStore(tab, "outbox", { queue });
 const storedQueue = async (tab) => (await readStore(tab, "outbox")).queue;
+
+const essenceOf = ({ key, mutation: { title, endpoint, kind, args } }) => [key, title, endpoint, kind === "request/1" && JSON.parse(args)];
+
+/** For each format: its entries in the store, and the essence of each action in order. The first is made an hour old. */
+const READERS = {
+  "2.json"(sample, address) {
+    const { items } = sample.queue;
+    Object.assign(items[0], { asked_at: Date.now() - 3_600_000 }).draft.source[1] = address;
+    const actions = items.filter((item) => !item.is_sequel).map(({ key, draft }) => [key, draft.title, draft.source, draft.errand.Request ?? false]);
+    return [{ queue: sample }, actions];
+  },
+  "3.json"(sample, address) {
+    const items = Object.values(sample).flatMap(({ queued }) => queued ?? []);
+    Object.assign(items[0], { requested_at: Date.now() - 3_600_000 }).mutation.endpoint[1] = address;
+    return [sample, items.filter(isAction).map(essenceOf)];
+  },
+};
+
+function isAction({ key }) {
+  return !key.endsWith("/follow-up");
+}
 
 for (const file of SAMPLES) {
   test(`the stored sample ${file} is taken over whole, with three tabs open`, async (t) => {
@@ -173,18 +195,16 @@ for (const file of SAMPLES) {
     site.answer("orders/*", server);
     const tabs = await site.openWindows(3);
     const sample = JSON.parse(await readFile(join(FORMATS, file), "utf8"));
-    const { items } = sample.queue;
-    items[0].draft.source[1] = `${site.server.origin}/api`;
-    items[0].asked_at = Date.now() - 3_600_000;
+    const [entries, actions] = READERS[file](sample, `${site.server.origin}/api`);
+    const [[firstKey]] = actions;
 
-    await storeQueue(tabs[0], JSON.stringify(sample));
+    await writeStore(tabs[0], "outbox", Object.fromEntries(Object.entries(entries).map(([key, value]) => [key, JSON.stringify(value)])));
     await Promise.all(tabs.map((tab) => tab.reload()));
 
     await untilOutbox(tabs, 0, 5);
-    const { format, queue } = JSON.parse(await storedQueue(tabs[0]));
-    const essence = (all) => all.filter((item) => !item.is_sequel).map(({ key, draft }) => [key, draft.title, draft.source, draft.errand.Request]);
-    assert.equal(format, FORMAT);
-    assert.deepEqual(essence(queue.items), essence(items));
+    const { header, items } = await storedOutbox(tabs[0]);
+    assert.equal(header.format, FORMAT);
+    assert.deepEqual(items.filter(isAction).map(essenceOf), actions);
 
     await t.test("an action past its age asks before it is sent", async () => {
       await tabs[1].click("[data-outbox]");
@@ -192,14 +212,14 @@ for (const file of SAMPLES) {
       assert.deepEqual(server.effects, []);
       await tabs[1].click("[data-retry]");
       await untilOutbox(tabs, 0, 4);
-      assert.deepEqual(site.polls("orders/retry").map(keyOf), [items[0].key]);
+      assert.deepEqual(site.polls("orders/retry").map(keyOf), [firstKey]);
     });
 
     await t.test("an edit by another tab keeps the new receipt", async () => {
       await tabs[2].click("[data-outbox]");
       await tabs[2].click("[data-discard]");
       await untilOutbox(tabs, 0, 3);
-      assert.equal(JSON.parse(await storedQueue(tabs[0])).queue.sent[0].key, items[0].key);
+      assert.equal((await storedOutbox(tabs[0])).receipts[0].key, firstKey);
     });
   });
 }
@@ -219,12 +239,13 @@ test("a queue of a newer format is left alone, and a damaged one is kept", async
   await tab.click("[data-outbox]");
   await tab.shows("[data-outbox-sent]", /Retry/);
   await tab.shows("[data-outbox-unreadable]");
-  assert.equal(JSON.parse(await storedQueue(tab)).queue.unreadable, '{"format": 2, "que');
+  assert.equal((await storedOutbox(tab)).header.unreadable, '{"format": 2, "que');
 });
 
 test("an action that cannot be stored is refused, and not sent", async (t) => {
   const { site, requests } = await stageWithActions(t);
   const tab = await site.openTab({ prepare: [withStorageDenied] });
+  await tab.panel("orders").shows({ value: 1 });
 
   await tab.click(RETRY);
 

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { submitForm } from "../support/actions.js";
 import { withStorageDenied } from "../support/conditions.js";
 import { hangInUpgrade } from "../support/database.js";
-import { fixture, fixturePath, shops } from "../support/grafana.js";
+import { fixture, fixturePath, paste, shops } from "../support/grafana.js";
 import { database, keepingDownloads, metricsConfig, stageMetrics, type } from "../support/metrics.js";
 import { scratchFolder } from "../support/stage.js";
 import { until, untilMatches } from "../support/until.js";
@@ -22,15 +22,6 @@ async function drop(tab, ...files) {
   await send("dragEnter");
   await until(async () => (await send("dragOver"), tab.page.$("[data-drop-zone]")));
   await send("drop");
-}
-
-async function paste(tab, text) {
-  await tab.shows("h1");
-  await tab.evaluate((text) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", text);
-    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-  }, text);
 }
 
 test("a dropped export opens, and every tab can open, rename and delete it", async (t) => {

@@ -5,7 +5,7 @@ import { Authority, authOf, SECRET } from "../support/authority.js";
 import { INSECURE_HOST, launchBrowser } from "../support/browser.js";
 import { withChannelWatched, withoutChannel } from "../support/conditions.js";
 import { config, dashboard, stat } from "../support/configs.js";
-import { cachedKeys, hangInTransaction, hangOutsideTransactions, readStore, untilCached } from "../support/database.js";
+import { cachedKeys, hangInTransaction, hangOutsideTransactions, readStore, storedOutbox, untilCached } from "../support/database.js";
 import { counter, held, json, status } from "../support/replies.js";
 import { senders } from "../support/request-log.js";
 import { scratchFolder, stage } from "../support/stage.js";
@@ -100,7 +100,7 @@ test("a token typed in one tab serves all, and goes only to its source", async (
     await allShow(tabs, { state: "fresh", ...GRACE });
     await untilOutbox(tabs, 0, 1);
     assert.equal(server.effects.length, 1);
-    const receipts = async () => JSON.parse((await readStore(tabs[0], "outbox")).queue).queue.sent;
+    const receipts = async () => (await storedOutbox(tabs[0])).receipts;
     await untilMatches(receipts, []);
     assert.deepEqual(await tabs[2].texts("[data-toast]"), []);
   });

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { stage } from "../support/stage.js";
 import { until } from "../support/until.js";
 
-test("the page lists each tab, each reign, each query and the counters", async (t) => {
+test("the page lists each tab, each term, each query and the counters", async (t) => {
   const site = await stage(t);
   const [leader, follower] = await site.openWindows(2);
   const page = await site.openWindow({ at: "tabs" });
@@ -20,8 +20,8 @@ test("the page lists each tab, each reign, each query and the counters", async (
   }
 
   await leader.close();
-  await page.shows(`[data-reign="${first.epoch + 1}"]`);
-  await page.shows(`[data-reign="${first.epoch}"]`);
+  await page.shows(`[data-term="${first.epoch + 1}"]`);
+  await page.shows(`[data-term="${first.epoch}"]`);
 });
 
 test("stepping down hands the polling to another tab", async (t) => {
@@ -48,7 +48,7 @@ test("stalling shows a takeover, and the log of it can be copied with short ids"
   const { tabId, epoch } = await other.reports({ role: "leader" });
   await other.panel("orders").keepsUpdating();
   await page.reports({ role: "follower", epoch });
-  await page.shows(`[data-reign="${epoch}"]`);
+  await page.shows(`[data-term="${epoch}"]`);
 
   const permissions = ["clipboard-read", "clipboard-sanitized-write"];
   await site.browser.chromium

@@ -3,29 +3,17 @@
 import assert from "node:assert/strict";
 import { readdir } from "node:fs/promises";
 import { test } from "node:test";
-import { anotherBuild } from "../support/builds.js";
+import { anotherBuild, untilKept, wasmOf } from "../support/builds.js";
 import { withQuickUpkeep } from "../support/conditions.js";
 import { config, stat } from "../support/configs.js";
 import { untilCached } from "../support/database.js";
 import { raw, status } from "../support/replies.js";
 import { senders } from "../support/request-log.js";
 import { stage } from "../support/stage.js";
-import { until, untilMatches } from "../support/until.js";
+import { untilMatches } from "../support/until.js";
 
 const QUICK = { prepare: [withQuickUpkeep] };
 const KIOSK = { at: "d/orders?kiosk", ...QUICK };
-
-const wasmOf = (tab) => tab.evaluate(() => document.querySelector("[data-wasm]").dataset.wasm);
-
-/** Waits until the build that `tab` runs is the only one kept, and its worker is in charge. */
-async function untilKept(tab) {
-  const isKept = async (wasm) => {
-    const { active } = await navigator.serviceWorker.ready;
-    const builds = (await caches.keys()).filter((name) => name.startsWith("lookout-build"));
-    return active.state === "activated" && builds.length === 1 && Boolean(await caches.match(wasm));
-  };
-  await until(async () => tab.evaluate(isKept, await wasmOf(tab)));
-}
 
 /** Waits for checks of the deployment that began after now, and got as far as `path`. */
 const letChecksPass = (site, path = "/dashboard.json") => site.server.requests.next(path, 4);
@@ -234,6 +222,20 @@ test("a kiosk reloads into a new build only when all of its files are there", as
 
   site.server.route(wasm, undefined);
   await untilMatches(() => wasmOf(kiosk), `.${wasm}`);
+  await kiosk.panel("orders").keepsUpdating();
+});
+
+test("a kiosk takes a new build that adds an export, though the parts of its own build are gone", async (t) => {
+  const site = await stage(t);
+  const [kiosk] = await site.openWindows(1, KIOSK);
+  const [old, root] = [await wasmOf(kiosk), await anotherBuild()];
+  site.server.route("/parts/*", status(404));
+  site.server.route("/note.json", raw(note("first")));
+
+  site.server.root = root;
+  site.server.configure({ ...config(), dashboards: [...config().dashboards, EXPORTS.dashboards[0]] });
+
+  await untilMatches(() => wasmOf(kiosk), (wasm) => wasm !== old);
   await kiosk.panel("orders").keepsUpdating();
 });
 

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { gaps, now } from "../../support/request-log.js";
+import { changesOfSender, gaps, now } from "../../support/request-log.js";
 import { seconds } from "../figures.js";
 import { NoFigure, onStage } from "../stage.js";
 
@@ -38,10 +38,6 @@ async function watch(stage, duration) {
   // With both ends included, a leader that falls silent for good shows as a long gap.
   const longest = Math.max(...polls.flatMap((list) => gaps([{ at: start }, ...list, { at: now() }])));
   return { takeovers, text: `${takeovers} (longest gap ${seconds(longest)})` };
-}
-
-function changesOfSender(requests) {
-  return requests.slice(1).filter(({ tab }, index) => tab !== requests[index].tab).length;
 }
 
 let spinners = [];

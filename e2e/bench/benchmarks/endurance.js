@@ -7,6 +7,7 @@ import { now } from "../../support/request-log.js";
 import { REPOSITORY } from "../../support/server.js";
 import { until, untilMatches } from "../../support/until.js";
 import { percentile } from "../figures.js";
+import { exposeWasmMemory } from "../memory.js";
 import { liveSample, sampleConfig } from "../sample.js";
 import { INTERVAL, onStage } from "../stage.js";
 
@@ -54,7 +55,7 @@ export async function endurance({ minutes = 30 }) {
 async function withMonitoring(trial) {
   const node = await startNodeExporter();
   const prometheus = await startPrometheus({ scrape: { node }, interval: "2s" });
-  const host = JSON.parse(readFileSync(join(REPOSITORY, "src/bin/demo/monitoring/dashboard.json")));
+  const host = JSON.parse(readFileSync(join(REPOSITORY, "src/crates/demo/monitoring/dashboard.json")));
   const sample = sampleConfig();
   const [{ panels, rows = [], variables, time }] = host.dashboards;
   const charts = [panels, ...rows.map((row) => row.panels)].flat().filter(({ type }) => type !== "alertlist");
@@ -115,17 +116,6 @@ function fitEveryPanel({ page }) {
 function yieldTheLead() {
   if (window.lookout?.snapshot().role !== "leader") return;
   for (const event of ["freeze", "resume"]) document.dispatchEvent(new Event(event));
-}
-
-function exposeWasmMemory({ page }) {
-  return page.evaluateOnNewDocument(() => {
-    const { instantiateStreaming } = WebAssembly;
-    WebAssembly.instantiateStreaming = async (...args) => {
-      const result = await instantiateStreaming(...args);
-      window.wasmMemory = result.instance.exports.memory;
-      return result;
-    };
-  });
 }
 
 async function read(tab) {

@@ -1,26 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { action, IDEMPOTENT, idempotent } from "../../support/actions.js";
-import { INSECURE_HOST, launchBrowser } from "../../support/browser.js";
-import { config } from "../../support/configs.js";
+import { IDEMPOTENT, idempotent } from "../../support/actions.js";
+import { INSECURE_HOST } from "../../support/browser.js";
 import { json } from "../../support/replies.js";
 import { now } from "../../support/request-log.js";
-import { startServer } from "../../support/server.js";
-import { leaderAmong, Site } from "../../support/site.js";
+import { leaderAmong } from "../../support/site.js";
 import { until } from "../../support/until.js";
-import { seconds } from "../figures.js";
+import { throughForm, withActions } from "../actions.js";
 
 const [ACTIONS, TABS] = [1000, 6];
 /** The share of requests that lose their reply after the effect, and of those lost before it. */
 const DROPPED = 0.02;
 /** The share of requests during which their tab is killed. */
 const KILLED = 0.01;
-const FIELDS = [{ id: "n", type: "number" }];
-const DASHBOARD = { actions: [action("act", { fields: FIELDS, body: "{{n}}" })] };
 
 const COLUMNS = [
-  { name: "Lookout", submit: throughOutbox },
-  { name: "Lookout, no Web Locks", submit: throughOutbox, host: INSECURE_HOST },
-  { name: "A plain `fetch`, retried", submit: withFetch },
+  { name: "Lookout" },
+  { name: "Lookout, no Web Locks", host: INSECURE_HOST },
+  { name: "A plain `fetch`, retried", isPlain: true },
 ];
 
 export function outbox() {
@@ -29,7 +25,7 @@ export function outbox() {
     title: "Actions",
     method:
       `${ACTIONS} numbered actions from ${TABS} windows, through the action's form. An action that had no effect ` +
-      `is lost, unless the outbox shows its outcome as unknown. With faults, ${DROPPED * 100}% of requests are dropped before ` +
+      `is lost, unless the outbox shows its outcome as unknown. With faults, ${DROPPED * 100}% of requests get a 502 before ` +
       `the effect and as many after it, and for ${KILLED * 100}% the sending tab is killed before ` +
       "or after the effect and replaced. The baseline has no key and no storage.",
     columns: COLUMNS,
@@ -56,10 +52,8 @@ export function outbox() {
   };
 }
 
-async function run({ submit, host }, { hasFaults, knowsKey }) {
-  const server = await startServer({ config: config(DASHBOARD, knowsKey ? { sources: IDEMPOTENT } : {}), host });
-  const site = new Site(server, await launchBrowser());
-  try {
+function run({ isPlain, host }, { hasFaults, knowsKey }) {
+  return withActions({ host, sources: knowsKey && IDEMPOTENT }, async (site) => {
     const [tabs, kills, act] = [await site.openWindows(TABS), new Map(), knowsKey ? idempotent() : keyless()];
     const kill = (name) => {
       const place = tabs.findIndex((tab) => tab.name === name);
@@ -68,8 +62,7 @@ async function run({ submit, host }, { hasFaults, knowsKey }) {
     };
     site.answer("act", hasFaults ? withFaults(act, kill) : act);
     await leaderAmong(tabs);
-    const start = now();
-    const accepted = await submitAll(tabs, kills, submit);
+    const accepted = await submitAll(tabs, kills, isPlain);
     await untilQuiet(site, tabs, kills);
     const done = act.effects.map(({ body }) => Number(body));
     const [requests, distinct] = [site.polls("act"), new Set(done)];
@@ -77,12 +70,9 @@ async function run({ submit, host }, { hasFaults, knowsKey }) {
     const lost = accepted.filter((n) => !distinct.has(n) && !unknown.includes(n)).length;
     const doubled = done.length - distinct.size;
     const faults = hasFaults ? `, ${kills.size} tabs killed` : "";
-    const text = `${lost} lost, ${doubled} doubled, ${unknown.length} unknown (${requests.length} requests${faults}, ${seconds(requests.at(-1).at - start)})`;
+    const text = `${lost} lost, ${doubled} doubled, ${unknown.length} unknown (${requests.length} requests${faults})`;
     return { lost, doubled, unknown: unknown.length, requests: requests.length, text };
-  } finally {
-    await site.browser.close();
-    await server.close();
-  }
+  });
 }
 
 function keyless() {
@@ -114,7 +104,7 @@ function withFaults(act, kill) {
 }
 
 /** Returns the numbers that were accepted. One whose tab died before it said so is given up. */
-async function submitAll(tabs, kills, submit) {
+async function submitAll(tabs, kills, isPlain) {
   const accepted = [];
   let [next, open] = [0, 0];
   const submitFrom = async (_, place) => {
@@ -123,7 +113,7 @@ async function submitAll(tabs, kills, submit) {
       open++;
       let noticeCrash;
       const crashed = new Promise((resolve) => tab.page.once("error", (noticeCrash = () => resolve(false))));
-      const isAccepted = !kills.has(tab.name) && (await Promise.race([tab.evaluate(submit, n).catch(() => false), crashed]));
+      const isAccepted = !kills.has(tab.name) && (await Promise.race([tab.evaluate(throughForm, n, isPlain).catch(() => false), crashed]));
       tab.page.off("error", noticeCrash);
       open--;
       if (isAccepted) accepted.push(n);
@@ -144,30 +134,4 @@ function untilQuiet(site, tabs, kills) {
     return areIdle.every(Boolean) && now() - site.polls("act").at(-1).at > 1000;
   };
   return until(isQuiet, { timeout: 600_000 });
-}
-
-/** Runs in the page. The dialog closes once the action is stored. */
-async function throughOutbox(n) {
-  const appears = async (find) => {
-    while (!find()) await new Promise((resolve) => setTimeout(resolve, 2));
-    return find();
-  };
-  (await appears(() => document.querySelector('[data-action="act"]'))).click();
-  const dialog = await appears(() => document.querySelector("dialog[open]"));
-  dialog.querySelector("[name=n]").value = n;
-  dialog.querySelector("[data-confirm]").click();
-  await appears(() => !dialog.isConnected || dialog.querySelector("[data-form-error]"));
-  return !dialog.isConnected;
-}
-
-/** Runs in the page. Like the outbox, it accepts at once and sends in order. */
-function withFetch(n) {
-  const send = async () => {
-    const post = () => fetch("/api/act", { method: "POST", body: n }).catch(() => ({}));
-    while (!(await post()).ok);
-    window.sending--;
-  };
-  window.sending = (window.sending ?? 0) + 1;
-  window.queue = Promise.resolve(window.queue).then(send);
-  return true;
 }

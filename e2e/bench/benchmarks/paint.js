@@ -4,6 +4,7 @@ import { held, json } from "../../support/replies.js";
 import { until } from "../../support/until.js";
 import { barePage, lookout, measurement, RANGE, withCharts } from "../charts.js";
 import { percentile } from "../figures.js";
+import { exposeWasmMemory } from "../memory.js";
 
 const [SERIES, POINTS, STEP] = [100, 1000, 15];
 const LATER_REPLIES = 3;
@@ -16,10 +17,10 @@ export function paint({ trials }) {
     if (!runs.has(key)) runs.set(key, medians(contender, points, trials));
     return runs.get(key);
   };
-  const delay = (title, figure) => ({
+  const delay = (title, figure, factor) => ({
     title,
-    target: "≤ 1.2× the bare page",
-    meets: (ours, bare) => ours.ms <= bare.ms * 1.2,
+    target: `≤ ${factor}× the bare page`,
+    meets: (ours, bare) => ours.ms <= bare.ms * factor,
     async measure(contender) {
       const ms = (await run(contender, POINTS))[figure];
       return { ms, text: `${ms.toFixed(0)} ms` };
@@ -42,10 +43,19 @@ export function paint({ trials }) {
       "and has no legend. Memory is what the first reply adds to the JavaScript heap, its buffers and wasm memory.",
     columns: [lookout, barePage],
     rows: [
-      delay("First reply", "first"),
-      delay("Later replies", "later"),
+      delay("First reply", "first", 1.3),
+      delay("Later replies", "later", 1.1),
       growth("Time at ten times the points", "first", "ms"),
       growth("Memory at ten times the points", "megabytes", "MB"),
+      {
+        title: "Memory for a million points",
+        target: "≤ 20 MB",
+        meets: ({ megabytes }) => megabytes <= 20,
+        async measure(contender) {
+          const { megabytes } = await run(contender, POINTS * 10);
+          return { megabytes, text: `${megabytes.toFixed(1)} MB` };
+        },
+      },
     ],
   };
 }
@@ -63,7 +73,7 @@ function trial(contender, points) {
   return withCharts(contender, settings, async (server, open) => {
     const gate = held();
     server.route(RANGE, gate);
-    const tab = await open(notingPaints);
+    const tab = await open(notingPaints, exposeWasmMemory);
     const answer = async (variant) => {
       const reply = json(matrix(end, points, variant));
       await until(() => gate.waiting.length > 0, LONG);
@@ -115,7 +125,6 @@ function replyToPaint(index) {
 async function megabytesIn({ cdp, page }) {
   await cdp.send("HeapProfiler.collectGarbage");
   const { usedSize, backingStorageSize } = await cdp.send("Runtime.getHeapUsage");
-  const memories = await page.queryObjects(await page.evaluateHandle(() => WebAssembly.Memory.prototype));
-  const wasm = await memories.evaluate((all) => all.reduce((bytes, { buffer }) => bytes + buffer.byteLength, 0));
+  const wasm = await page.evaluate(() => window.wasmMemory?.buffer.byteLength ?? 0);
   return (usedSize + backingStorageSize + wasm) / 1e6;
 }

@@ -1,0 +1,119 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { config, panel, RARELY } from "../support/configs.js";
+import { droppedConnection, json, raw, status } from "../support/replies.js";
+import { startServer } from "../support/server.js";
+import { stage } from "../support/stage.js";
+
+const sum = (id, query) => panel("stat", id, { reduce: "sum", query });
+
+test("a query with a body is one POST for all tabs, and a variable in it stays one value", async (t) => {
+  const body = { query: "query ($who: String) { n(who: $who) }", variables: { who: "$who", from: "$__from" } };
+  const panels = [
+    panel("stat", "n", { query: { path: "graphql", method: "POST", body, select: "$.data.n" } }),
+    panel("stat", "part", { query: { path: "graphql", body: { query: "{ m }" }, select: "$.data.m" } }),
+  ];
+  const who = 'a", "admin": "\\';
+  const site = await stage(t, config({ ...RARELY, panels, variables: [{ name: "who", type: "text", default: who }] }));
+  site.answer("graphql", (to, request) =>
+    json(JSON.parse(request.body).variables ? { data: { n: 7 } } : { data: { m: 1 }, errors: [{ message: "A shard is down" }] })(to),
+  );
+
+  for (const tab of await site.openWindows(2)) {
+    await tab.panel("n").shows({ state: "fresh", value: 7 });
+    await tab.panel("part").shows({ value: 1, message: /A shard is down/ });
+  }
+
+  const sent = site.polls("graphql");
+  assert.deepEqual(sent.map(({ method, headers }) => [method, headers["content-type"]]), Array(2).fill(["POST", "application/json"]));
+  const { query, variables } = sent.map((request) => JSON.parse(request.body)).find((it) => it.variables);
+  assert.deepEqual([query, variables.who, typeof variables.from], [body.query, who, "number"]);
+});
+
+test("CSV, JSON Lines and a bare number give the same figure", async (t) => {
+  const replies = {
+    comma: raw("name,amount\na,10.5\nb,120\n", { type: "text/csv" }),
+    excel: raw("\uFEFFSales;\r\n;\r\nname;amount\r\na;10,5\r\n\r\nb;120\r\n", { type: "text/csv; charset=utf-8" }),
+    "utf16.tsv": raw(Buffer.from("\uFEFFname\tamount\na\t10.5\nb\t120", "utf16le"), { type: "text/plain; charset=utf-16" }),
+    lines: raw('{"amount": 10.5}\r\n\r\n{"amount": 120}\r\n', { type: "application/x-ndjson" }),
+  };
+  const panels = [...Object.keys(replies).map((id) => sum(id, { select: "$[*].amount" })), panel("stat", "number"), sum("cut", { select: "$[*].amount" })];
+  const site = await stage(t, config({ ...RARELY, panels }));
+  for (const [id, reply] of Object.entries(replies)) site.answer(id, reply);
+  site.answer("number", raw("+130.5\r\n", { type: "text/plain" }));
+  site.answer("cut", raw('{"amount": 10.5}\n{"amou', { type: "application/jsonl" }));
+
+  const [, follower] = await site.openWindows(2);
+
+  for (const id of [...Object.keys(replies), "number"]) await follower.panel(id).shows({ state: "fresh", value: 130.5, message: undefined });
+  await follower.panel("cut").shows({ state: "error", message: /cut off/ });
+});
+
+test("pages are followed by next or by Link, and one that fails is never a smaller sum", async (t) => {
+  const panels = [
+    sum("next", { next: "$.next", select: "$.items[*].amount" }),
+    panel("table", "rows", { query: { path: "next", next: "$.next", select: "$.items" } }),
+    sum("link", { select: "$.items", value: "amount" }),
+    panel("stat", "total", { query: { path: "link", select: "$.total" } }),
+    sum("first", { path: "link", next: false, select: "$.items[*].amount" }),
+  ];
+  const site = await stage(t, config({ ...RARELY, panels }));
+  let broken;
+  const paged = (reply) => (to, { path, parameters }) => {
+    const page = Number(parameters.page ?? 1);
+    const [items, next] = [[{ amount: page }, { amount: 10 }], page < 3 ? `${path}?page=${page + 1}` : null];
+    ((page === 2 && broken) || reply(items, next))(to);
+  };
+  site.answer("next", paged((items, next) => json({ items, next })));
+  site.answer("link", paged((items, next) => json({ items, total: 6 }, { headers: next ? { Link: `<${next}>; rel="next"` } : {} })));
+  const [, tab] = await site.openWindows(2);
+
+  for (const id of ["next", "link"]) await tab.panel(id).shows({ state: "fresh", value: 36, message: undefined });
+  await tab.panel("rows").shows({ rows: [["1"], ["10"], ["2"], ["10"], ["3"], ["10"]] });
+  await tab.panel("total").shows({ texts: ["6"] });
+  await tab.panel("first").shows({ value: 11 });
+  assert.equal(site.polls("next").length, 3);
+
+  broken = status(500);
+  await tab.press("[data-refresh]");
+  for (const id of ["next", "link"]) await tab.panel(id).shows({ state: "stale", value: 36, message: /HTTP 500/ });
+
+  broken = json({ error: "Too many requests" });
+  await tab.press("[data-refresh]");
+  for (const id of ["next", "link"]) await tab.panel(id).shows({ state: "error", value: undefined, message: /Page 2/ });
+});
+
+test("pages end at their limit, at a circle, and at the edge of their source", async (t) => {
+  const elsewhere = await startServer({ headers: { "Access-Control-Allow-Origin": "*" } });
+  t.after(() => elsewhere.close());
+  const nexts = { endless: (nth) => `?page=${nth}`, circle: () => "?page=2", host: () => `${elsewhere.origin}/api/x`, up: () => "../secret", escaped: () => "%2e%2e/secret" };
+  const site = await stage(t, config({ ...RARELY, panels: Object.keys(nexts).map((id) => sum(id, { next: "$.next", select: "$.items[*]" })) }));
+  for (const [id, next] of Object.entries(nexts)) site.answer(id, (to, { nth }) => json({ items: [1], next: next(nth) })(to));
+
+  const tab = await site.openWindow();
+
+  await tab.panel("endless").shows({ value: 50, message: /first 50 pages/ });
+  await tab.panel("circle").shows({ state: "error", message: /circle/ });
+  for (const id of ["host", "up", "escaped"]) await tab.panel(id).shows({ state: "error", message: /next page/ });
+  assert.deepEqual([elsewhere.requests.all, site.server.requests.to("/secret")], [[], []]);
+});
+
+test("a health check shows each status, and no answer, as fresh data with a history", async (t) => {
+  const check = (type, id, select) => panel(type, id, { query: { source: "shop", path: "health", select } });
+  const panels = [check("stat", "state"), check("stat", "status", "$.status"), check("state-timeline", "past"), check("timeseries", "latency")];
+  const site = await stage(t, config({ panels }, { sources: { shop: { type: "health", url: "/api" } } }));
+  site.answer("health", raw("OK", { type: "text/plain" }));
+  const [, tab] = await site.openWindows(2);
+  await tab.panel("state").shows({ state: "fresh", text: "Up" });
+  await tab.panel("latency").shows({ points: (count) => count > 1, legend: ([[, last]]) => /s$/.test(last) });
+
+  for (const code of [503, 401]) {
+    site.answer("health", status(code, { "Retry-After": "600" }));
+    await tab.panel("status").shows({ state: "fresh", value: code });
+    await tab.panel("state").shows({ state: "fresh", text: "Down", message: undefined });
+  }
+  site.answer("health", droppedConnection());
+
+  await tab.panel("state").shows({ state: "fresh", text: "No answer" });
+  await tab.shows('[data-panel="past"]', /Up.*Down.*No answer/s);
+});
