@@ -3,7 +3,7 @@
 import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap, completionKeymap, completionStatus, insertBracket } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
-import { Annotation } from "@codemirror/state";
+import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { PromQLExtension } from "@prometheus-io/codemirror-promql";
@@ -23,11 +23,12 @@ StyleModule.mount = (_, modules) => sheet.replaceSync([modules].flat().map((modu
 
 /**
  * @param {HTMLElement} host
+ * @param {"PromQL" | "LogQL"} language
  * @param {string} text
  * @param {(text: string, runs: boolean) => void} onText
  * @param {ListNames} listNames
  */
-export function mount(host, text, onText, listNames) {
+export function mount(host, language, text, onText, listNames) {
   let isMounted = true;
   /** @type {ListNames} */
   const list = async (label, selector) => (isMounted ? listNames(label, selector || undefined) : []);
@@ -36,7 +37,7 @@ export function mount(host, text, onText, listNames) {
     parent: host,
     doc: text,
     extensions: [
-      language(list),
+      language === "LogQL" ? logql(list) : promql(list),
       keymap.of([
         // While the list is on its way, Tab must not leave the field.
         { key: "Tab", run: (view) => acceptCompletion(view) || completionStatus(view.state) === "pending" },
@@ -51,10 +52,10 @@ export function mount(host, text, onText, listNames) {
       closeBrackets(),
       bracketMatching(),
       syntaxHighlighting(classHighlighter),
-      placeholder("sum by (job) (up)"),
+      placeholder(language === "LogQL" ? '{job="api"} |= "error"' : "sum by (job) (up)"),
       EditorView.lineWrapping,
       EditorView.domEventHandlers({ beforeinput: replaceSelected }),
-      EditorView.contentAttributes.of({ "aria-label": "PromQL", name: "expr" }),
+      EditorView.contentAttributes.of({ "aria-label": language, name: "expr" }),
       EditorView.updateListener.of(({ docChanged, transactions, state }) => {
         if (docChanged && !transactions.some((each) => each.annotation(shown))) onText(state.doc.toString(), false);
       }),
@@ -85,8 +86,23 @@ function replaceSelected({ inputType, data }, view) {
   return true;
 }
 
+/**
+ * Completes the labels and their values in a selector of streams.
+ * @param {ListNames} list
+ */
+function logql(list) {
+  /** @type {import("@codemirror/autocomplete").CompletionSource} */
+  const autocomplete = async ({ state, pos }) => {
+    const typed = /\{(?:\s*\w+\s*[=!~]+\s*"[^"]*"\s*,)*\s*(?:(\w+)\s*[=!~]+\s*"([^"]*)|(\w*))$/.exec(state.sliceDoc(0, pos));
+    if (!typed) return null;
+    const options = (await list(typed[1])).map((label) => ({ label, apply: JSON.stringify(label).slice(1, -1) }));
+    return { from: pos - (typed[2] ?? typed[3]).length, options };
+  };
+  return EditorState.languageData.of(() => [{ autocomplete }]);
+}
+
 /** @param {ListNames} list */
-function language(list) {
+function promql(list) {
   const extension = new PromQLExtension().setComplete({
     remote: {
       metricNames: () => list("__name__"),

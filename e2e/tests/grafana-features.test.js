@@ -175,3 +175,42 @@ test("the user says which source each data source is, for every tab", async (t) 
     await each.panel(1).shows({ state: "fresh", value: 0.25 });
   }
 });
+
+test("an image loads only once the reader has asked for that very one", async (t) => {
+  const text = (name) => ({ type: "text", options: { mode: "html", content: `<img alt="Logo" src="/images/${name}.svg">` } });
+  const { site, tab } = await openExport(t, db, file([text("logo"), text("other"), text("gone")]));
+  site.server.route("/images/logo.svg", raw('<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"/>', { type: "image/svg+xml" }));
+  const images = () => site.server.requests.all.filter(({ path }) => path.startsWith("/images/"));
+  await tab.showsCount('[data-do="load-image"]', 3);
+  assert.deepEqual(images(), []);
+
+  await tab.click('[data-panel="0"] [data-do="load-image"]');
+  await tab.reload();
+  await untilMatches(() => tab.page.$$eval('img[alt="Logo"]', (all) => all.map((image) => image.naturalWidth)), [40]);
+  await tab.click('[data-panel="2"] [data-do="load-image"]');
+  await tab.shows("[data-image-error]");
+  assert.deepEqual([...new Set(images().map(({ path, headers }) => `${path} ${headers.referer}`))], ["/images/logo.svg undefined", "/images/gone.svg undefined"]);
+});
+
+test("a table of trends draws each series beside its figure, and sorts by that", async (t) => {
+  const options = { sortBy: [{ displayName: "Trend #A" }] };
+  const { tab } = await openExport(t, db, file([{ type: "table", options, targets: byShop("sum by (shop) (shop_orders)"), transformations: [{ id: "timeSeriesTable" }] }]));
+  await lists(tab, 0, "tbody td", ["south", "400", "north", "1200"]);
+  await tab.showsCount("td [data-sparkline]", 2);
+});
+
+test("events that Grafana has stored are marked, if Grafana is a source", async (t) => {
+  const config = metricsConfig();
+  config.sources.grafana = { type: "json", url: "/grafana" };
+  config.dashboards.push({ id: "export", grafana: "export.json" });
+  const site = await stage(t, config);
+  site.server.proxy("/prometheus", db);
+  const annotations = { list: [{ name: "Deploys", enable: true, target: { type: "tags", tags: ["shop", "on call"] } }] };
+  site.server.route("/export.json", raw(JSON.stringify(file([{ type: "timeseries", targets: byShop("shop_orders") }], { annotations }))));
+  const time = (PAST - 10 * MINUTE) * 1000;
+  site.server.route("/grafana/api/annotations", raw(JSON.stringify([{ id: 1, created: 5, time, timeEnd: time, text: "v2", tags: ["shop"] }])));
+  const tab = await site.openTab({ at: `d/export?${VIEW}` });
+  await tab.shows('[data-annotation="v2"]');
+  const { searchParams } = new URL(site.server.requests.to("/grafana/api/annotations")[0].url, site.server.url);
+  assert.deepEqual([searchParams.getAll("tags"), searchParams.get("to")], [["shop", "on call"], String(PAST * 1000)]);
+});

@@ -86,15 +86,15 @@ test("what cannot be honoured is said on its panel and in the report, and markup
     ],
   });
   await tab.panel(1).shows({ state: "unsupported", message: /"geomap" is not supported/ });
-  await tab.panel(2).shows({ state: "unsupported", message: /"loki" is not supported/ });
+  await tab.panel(2).shows({ state: "unsupported", message: /no source of type loki/ });
   await tab.panel(3).shows({ state: "fresh", value: 1600, message: /"histogram".*values may differ/ });
   await tab.panel(4).shows({ state: "unsupported", message: /no query/ });
-  await lists(tab, 5, ".prose", ["Hello"]);
+  await lists(tab, 5, ".prose", [`HelloLoad the image from ${new URL(site.server.url).host}`]);
   await tab.panel(6).shows({ state: "fresh", value: 1600 });
   await tab.shows("h1", markup);
 
   await tab.click('[data-do="report"]');
-  await tab.shows("[data-tally]", "1 of 6 panels fully supported, 2 partly, 3 not.");
+  await tab.shows("[data-tally]", "2 of 6 panels fully supported, 1 partly, 3 not.");
   await tab.shows('[data-verdict="1"]', /Where.*not supported.*geomap/);
   await tab.shows("[data-import-report] li", /link "javascript/);
   assert.deepEqual(await tab.evaluate(() => [window.ran, document.querySelectorAll('img, [href^="javascript"]').length]), [null, 0]);

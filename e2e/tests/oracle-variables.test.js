@@ -73,7 +73,7 @@ test("the options of a query variable, by regex and in each order", () => {
     name: "v",
     query: "label_values(host)",
     sort: pick([0, 1, 2, 3, 4, 5, 6, 7, 8]),
-    regex: maybe(() => pick(["/^[ab]/i", "/(.*):.*/", "web.*", "/(?<text>.*):(?<value>.*)/", "a.*|b.*"])),
+    regex: maybe(() => pick(["/^[ab]/i", "/(.*):.*/", "web.*", "/(?<text>.*):(?<value>.*)/", "a.*|b.*", "/(\\d+)/g", "/\\d/g", "/^(?<text>\\w+)|:(?<value>\\d+)/g"])),
   });
   const cases = times(200, () => [one(), NAMES.filter(() => pick([true, true, false]))]);
   const shown = evaluate(cases.map(([variable, data]) => ({ ...exportOf([variable]), replies: { options: { status: "success", data } } })));

@@ -109,7 +109,9 @@ impl Options {
     pub fn filter_points(&self, look: &Look, filter: &JsValue) {
         let [series, points, key] = ["series", "points", "filter"].map(JsValue::from);
         let series: Array = Reflect::get(&self.0, &series).unwrap_or_default().unchecked_into();
-        for (index, _) in (1..).zip(&look.lines).filter(|(_, line)| !has_points(&line.style)) {
+        // A lone bar needs no point to show it.
+        let may_hide = |style: &Style| !has_points(style) && style.draw != Some(Draw::Bars);
+        for (index, _) in (1..).zip(&look.lines).filter(|(_, line)| may_hide(&line.style)) {
             _ = Reflect::get(&series.get(index), &points)
                 .and_then(|points| Reflect::set(&points, &key, filter));
         }

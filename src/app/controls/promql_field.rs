@@ -1,4 +1,4 @@
-//! PromQL in CodeMirror, which `static/promql.js` sets up and which is loaded when it is first shown.
+//! PromQL or LogQL in CodeMirror, which `static/promql.js` sets up and which is loaded when it is first shown.
 
 use js_sys::{Array, Promise};
 use lookout_dashboard::{Refresh, Source};
@@ -25,8 +25,14 @@ extern "C" {
 
     type Module;
     #[wasm_bindgen(method)]
-    fn mount(this: &Module, host: &JsValue, text: &str, on_text: &OnText, list: &ListNames)
-    -> View;
+    fn mount(
+        this: &Module,
+        host: &JsValue,
+        language: &str,
+        text: &str,
+        on_text: &OnText,
+        list: &ListNames,
+    ) -> View;
 
     type View;
     #[wasm_bindgen(method)]
@@ -81,34 +87,38 @@ pub fn PromqlField(props: &PromqlFieldProps) -> Html {
     let (client, host, mounted) = (use_client(), use_node_ref(), use_mut_ref(|| None::<Mounted>));
     let (latest, has_failed) = (use_latest((client, props.clone())), use_state_eq(|| false));
     let (node, slot) = (host.clone(), mounted.clone());
-    use_effect_with(has_failed.clone(), move |has_failed| {
-        let (slot, failed) = (std::rc::Rc::downgrade(&slot), has_failed.setter());
-        if **has_failed {
-            return;
-        }
-        spawn_local(async move {
-            let Ok(module) = import_module().await else { return failed.set(true) };
-            let (Some(slot), Some(host)) = (slot.upgrade(), node.get()) else { return };
-            let (told, asked) = (latest.clone(), latest.clone());
-            let on_text = OnText::new(move |text, runs| {
-                let PromqlFieldProps { on_input, on_run, .. } = &told.current().1;
-                if runs { on_run } else { on_input }.emit(text)
+    use_effect_with(
+        (has_failed.clone(), props.source.kind.language()),
+        move |&(ref has_failed, language)| {
+            let (slot, failed) = (std::rc::Rc::downgrade(&slot), has_failed.setter());
+            if **has_failed {
+                return;
+            }
+            spawn_local(async move {
+                let Ok(module) = import_module().await else { return failed.set(true) };
+                let (Some(slot), Some(host)) = (slot.upgrade(), node.get()) else { return };
+                let (told, asked) = (latest.clone(), latest.clone());
+                let on_text = OnText::new(move |text, runs| {
+                    let PromqlFieldProps { on_input, on_run, .. } = &told.current().1;
+                    if runs { on_run } else { on_input }.emit(text)
+                });
+                let list = ListNames::new(move |label, selector| {
+                    let (client, props) = (*asked.current()).clone();
+                    future_to_promise(async move {
+                        Ok(names(client, props.source, label, selector).await.into())
+                    })
+                });
+                let view = module.unchecked_into::<Module>().mount(
+                    &host,
+                    language,
+                    &latest.current().1.expr,
+                    &on_text,
+                    &list,
+                );
+                slot.replace(Some(Mounted { view, _callbacks: (on_text, list) }));
             });
-            let list = ListNames::new(move |label, selector| {
-                let (client, props) = (*asked.current()).clone();
-                future_to_promise(async move {
-                    Ok(names(client, props.source, label, selector).await.into())
-                })
-            });
-            let view = module.unchecked_into::<Module>().mount(
-                &host,
-                &latest.current().1.expr,
-                &on_text,
-                &list,
-            );
-            slot.replace(Some(Mounted { view, _callbacks: (on_text, list) }));
-        });
-    });
+        },
+    );
     // Not an effect, which could run after the next key and take that back.
     use_memo(props.expr.clone(), move |expr| {
         mounted.borrow().iter().for_each(|it| it.view.show(expr))
@@ -119,7 +129,7 @@ pub fn PromqlField(props: &PromqlFieldProps) -> Html {
             <div ref={host} class="field code promql" data-promql={props.expr.clone()} />
             if *has_failed {
                 <p class="fault" role="alert">
-                    { "The field for PromQL did not load. " }
+                    { "The field for the query did not load. " }
                     <button type="button" class="button" onclick={move |_| retry.set(false)}>{ "Try again" }</button>
                 </p>
             }

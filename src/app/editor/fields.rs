@@ -153,10 +153,9 @@ impl Target<'_> {
     fn field(&self, mut spot: Spot) -> Html {
         let (value, label) = (get(self.json, spot.pointer), form::label(spot.key));
         let source = self.sources.get(text(&get(self.json, parent_of(spot.pointer))["source"]));
-        let prometheus =
-            self.sources.all.iter().find(|source| source.kind == SourceKind::Prometheus);
+        let usual = self.sources.all.iter().find(|it| it.kind.takes() == Takes::Expression);
         let described = help(spot.schema);
-        // A variable's query is a text for Prometheus, and an object for any other source.
+        // A variable's query is a text for Prometheus or Loki, and an object for any other source.
         let is_object = value.is_object()
             || (value.is_null() && source.is_some_and(|it| it.kind.takes() == Takes::Path));
         let alternative =
@@ -165,10 +164,10 @@ impl Target<'_> {
         let (name, pointer) = (spot.pointer.to_owned(), spot.pointer.to_owned());
         let nested = |body: Html| html! { <fieldset><legend>{ label.clone() }</legend>{ described.clone() }{ body }</fieldset> };
         match form::control(spot.schema, value) {
-            Control::Text if spot.key == "expr" && prometheus.is_some() => html! {
+            Control::Text if spot.key == "expr" && usual.is_some() => html! {
                 <div class="labelled">
                     <span>{ label }</span>
-                    if let Some(source) = source.or(prometheus) {
+                    if let Some(source) = source.or(usual) {
                         <PromqlField source={source.clone()} expr={text(value).to_owned()}
                             on_input={self.edit.reform(move |expr: String| Edit::Type(pointer.clone(), Some(expr.into())))} />
                     }

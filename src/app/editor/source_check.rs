@@ -35,6 +35,7 @@ pub async fn check(source: &Source) -> Result<String, String> {
 async fn check_http(source: &Source, controller: &AbortController) -> Result<String, String> {
     let (path, api) = match source.kind {
         SourceKind::Prometheus => ("api/v1/query?query=1", Some(("status", "Prometheus"))),
+        SourceKind::Loki => ("loki/api/v1/labels", Some(("status", "Loki"))),
         SourceKind::Alertmanager => ("api/v2/status", Some(("cluster", "Alertmanager"))),
         _ => ("", None),
     };
@@ -54,6 +55,14 @@ async fn check_http(source: &Source, controller: &AbortController) -> Result<Str
     let (status, media) = (reply.status(), reply.headers().get("Content-Type").unwrap_or_default());
     let answer = format!("It answers with {status} in {} ms", wall_millis() - began);
     match (status, api) {
+        (401, _)
+            if source.kind == SourceKind::Loki
+                && reply.text().await.is_ok_and(|text| text.trim() == "no org id") =>
+        {
+            Err(format!(
+                "{answer}: it wants a tenant. Set X-Scope-OrgID in Headers, under More options."
+            ))
+        }
         (401 | 403, _) if source.auth.is_some() => {
             Ok(format!("{answer}. You can sign in once it is added."))
         }
@@ -66,7 +75,8 @@ async fn check_http(source: &Source, controller: &AbortController) -> Result<Str
                     Ok(format!("{answer}, as {server} does."))
                 }
                 _ => Err(format!(
-                    "{answer}, but not as {server} does. The address should end just before /api."
+                    "{answer}, but not as {server} does. The address should end just before /{}.",
+                    path.split('/').next().unwrap_or_default()
                 )),
             }
         }

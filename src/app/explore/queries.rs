@@ -50,7 +50,7 @@ pub fn Queries(QueriesProps { explored }: &QueriesProps) -> Html {
         html! {
             if source.kind.takes() == Takes::Expression {
                 <div class="wide labelled">
-                    <span>{ "PromQL" }</span>
+                    <span>{ source.kind.language() }</span>
                     <PromqlField source={source.clone()} expr={text(&query["expr"]).to_owned()}
                         on_input={move |expr| _ = typed.borrow_mut().insert(index, expr)} on_run={run.reform(|_| ())} />
                 </div>
@@ -72,13 +72,13 @@ pub fn Queries(QueriesProps { explored }: &QueriesProps) -> Html {
         PanelKind::ALL.iter().filter(|kind| kind.has_queries() && **kind != PanelKind::AlertList);
     let first = &explored.queries[0].0;
     let choose_source = {
-        let (sources, takes) = (sources.clone(), first.kind.takes());
+        let (sources, takes, language) =
+            (sources.clone(), first.kind.takes(), first.kind.language());
         // What was carried over from a panel suits only its own type of source.
         move |id: String| {
-            route::change(&|params| match sources
-                .get(&id)
-                .is_some_and(|source| source.kind.takes() == takes)
-            {
+            route::change(&|params| match sources.get(&id).is_some_and(|source| {
+                (source.kind.takes(), source.kind.language()) == (takes, language)
+            }) {
                 true => params.with("source", &[&id]),
                 false => params.without("panel").without("type").with("source", &[&id]),
             })

@@ -8,6 +8,7 @@ mod exemplars;
 mod gauge;
 mod heatmap;
 mod histogram;
+mod image;
 mod lanes;
 mod legend;
 mod logs;

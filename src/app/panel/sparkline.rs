@@ -2,14 +2,12 @@
 
 use std::fmt::Write;
 
-use lookout_data::Frame;
 use yew::prelude::*;
 
 /// The side of the square that is stretched over the panel.
 const SIDE: f64 = 1_000.0;
 
-pub fn sparkline(series: &Frame) -> Html {
-    let (times, samples) = (series.times(), series.values().samples());
+pub fn sparkline(times: &[f64], samples: &[f64]) -> Html {
     let time = |row: usize| times.get(row).copied().unwrap_or(row as f64);
     let points: Vec<(f64, f64)> =
         samples.iter().enumerate().map(|(row, sample)| (time(row), *sample)).collect();

@@ -19,7 +19,7 @@ pub fn view(props: &ViewProps) -> Html {
                 if !matches!(content.caption, Caption::Name | Caption::None) { { readout.value_html() } }
                 if let Some(length) = content.change { { change(props, &readout, length) } }
                 { readout.percent_change().filter(|_| content.percent_change).map(percent_change) }
-                if content.sparkline && readout.series.rows() > 0 { { sparkline(readout.series) } }
+                if content.sparkline && readout.series.rows() > 0 { { sparkline(readout.series.times(), &readout.series.values().samples()) } }
             </div>
         }
     });

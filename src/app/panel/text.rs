@@ -3,7 +3,7 @@
 use lookout_dashboard::{Node, Scope, markdown};
 use yew::prelude::*;
 
-use super::view_props::ViewProps;
+use super::{image::Image, view_props::ViewProps};
 use crate::app::controls::link;
 
 pub fn view(ViewProps { content, scope, .. }: &ViewProps) -> Html {
@@ -17,6 +17,13 @@ fn nodes(all: &[Node], scope: &Scope) -> Html {
             Ok(url) => link(&url, nodes(children, scope)),
             Err(_) => nodes(children, scope),
         },
+        Node::Image(url, children) => {
+            let words = children.iter().filter_map(|it| {
+                if let Node::Text(text) = it { Some(scope.text(text)) } else { None }
+            });
+            let (url, alt) = (scope.link(url).unwrap_or_default(), String::from_iter(words));
+            html! { <Image {url} {alt} /> }
+        }
         Node::Numbered(start, items) => {
             html! { <ol start={start.to_string()}>{ nodes(items, scope) }</ol> }
         }

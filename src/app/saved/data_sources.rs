@@ -23,22 +23,27 @@ pub fn DataSourceQuestion(
     DataSourceQuestionProps { repository, dashboard, document }: &DataSourceQuestionProps,
 ) -> Html {
     let is_open = use_state_eq(|| false);
-    let names = match &dashboard.origin {
-        Origin::Imported(report) if !report.unassigned.is_empty() => report.unassigned.clone(),
+    let report = match &dashboard.origin {
+        Origin::Imported(report) if !report.unassigned.is_empty() => report,
         _ => return html! {},
     };
-    let sources = repository.sources.iter().filter(|source| source.kind == SourceKind::Prometheus);
-    let ids = Vec::from_iter(sources.map(|source| source.id.as_str()));
+    let names = &report.unassigned;
+    let ids_of = |kind: SourceKind| {
+        let sources = repository.sources.iter().filter(|source| source.kind == kind);
+        Vec::from_iter(sources.map(|source| source.id.as_str()))
+    };
     let text = format!(
         "The export's data sources {} are read from one source, which may not be right for each.",
-        names.join(", ")
+        report.unassigned_names()
     );
     let Some(document) = document.clone() else {
         // With one source there is nothing to set, and the import report has it.
         let text = format!("{text} Set \"sources\" for this dashboard in dashboard.json.");
-        return html! { if ids.len() > 1 { { Banner::Warning.say("data-unassigned", &text) } } };
+        let has_choice = names.iter().any(|(_, kind)| ids_of(*kind).len() > 1);
+        return html! { if has_choice { { Banner::Warning.say("data-unassigned", &text) } } };
     };
-    let fields = names.iter().map(|name| {
+    let fields = names.iter().map(|(name, kind)| {
+        let ids = ids_of(*kind);
         let likely = ids.iter().find(|id| id.eq_ignore_ascii_case(name)).or(ids.first());
         let option = |id: &&str| html! { <option selected={Some(id) == likely}>{ *id }</option> };
         html! { <label>{ name }<select class="field" name={name.clone()}>{ for ids.iter().map(option) }</select></label> }
@@ -46,7 +51,7 @@ pub fn DataSourceQuestion(
     let on_submit = {
         let (repository, names) = (repository.clone(), names.clone());
         move |form: Submission| {
-            let chosen = names.iter().map(|name| (name.clone(), form.get(name))).collect();
+            let chosen = names.iter().map(|(name, _)| (name.clone(), form.get(name))).collect();
             let (repository, document) = (repository.clone(), document.clone());
             spawn_local(async move {
                 form.finish(

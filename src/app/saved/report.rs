@@ -35,7 +35,7 @@ pub fn ReportButton(ReportProps { id, report }: &ReportProps) -> Html {
                     <div class="report" data-import-report="">
                         <p data-tally="">{ Support::tally(report.counts()) }{ "." }</p>
                         if !report.unassigned.is_empty() {
-                            <p>{ format!("No source has been chosen for the data sources {}, so one stands for all.", report.unassigned.join(", ")) }</p>
+                            <p>{ format!("No source has been chosen for the data sources {}, so one stands for all.", report.unassigned_names()) }</p>
                         }
                         if remarks > 0 {
                             <ul tabindex="0">

@@ -5,7 +5,11 @@ use lookout_data::{Align, ColumnKind, Frame, Paint, Reducer, Style, StyledColumn
 use yew::prelude::*;
 
 use super::nested::Nested;
-use crate::app::{controls::link, panel::readout::tone, time::offset};
+use crate::app::{
+    controls::link,
+    panel::{readout::tone, sparkline::sparkline},
+    time::offset,
+};
 
 const JUDGED_CELLS: usize = 100;
 
@@ -17,7 +21,10 @@ pub fn view(
     zone: Zone,
 ) -> Html {
     let StyledColumn { column, style } = styled;
-    let value = column.get(row);
+    let (value, line) = match column.get(row) {
+        Value::Trend(trend) => (trend.figure.into(), Some(sparkline(&trend.times, &trend.samples))),
+        value => (value, None),
+    };
     if let (Value::Nested(json), None) = (&value, style.mapping(&value)) {
         return html! { <td class="nested"><Nested json={json.clone()} /></td> };
     }
@@ -43,7 +50,9 @@ pub fn view(
         css += &format!("--fraction: {:.4}", style.fraction_of(number));
     }
     html! {
-        <td data-number={is_numeric.then_some("")} data-align={align} data-level={style.level(&value, &shown)} data-paint={style.paint.map(Paint::word)} ~style={css}>{ face }</td>
+        <td data-number={is_numeric.then_some("")} data-align={align} data-level={style.level(&value, &shown)} data-paint={style.paint.map(Paint::word)} ~style={css}>
+            if let Some(line) = line { <span class="trend">{ line }{ face }</span> } else { { face } }
+        </td>
     }
 }
 

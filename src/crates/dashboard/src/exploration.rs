@@ -60,7 +60,11 @@ impl Exploration {
             .or(find(&|source| source.kind != SourceKind::Tabs))?;
         let is_json = source.kind.takes() == Takes::Path;
         let kind = params.get("type").and_then(|word| word.to_owned().try_into().ok());
-        let kind = kind.unwrap_or(if is_json { PanelKind::Table } else { PanelKind::TimeSeries });
+        let kind = kind.unwrap_or(match params.get("expr") {
+            _ if is_json => PanelKind::Table,
+            Some(expr) if source.kind.asks_for_lines(expr) => PanelKind::Logs,
+            _ => PanelKind::TimeSeries,
+        });
 
         let carried = json_in(params, "panel");
         let mut queries: Vec<Json> =

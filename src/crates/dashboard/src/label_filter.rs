@@ -1,6 +1,8 @@
-//! Matchers that a reader adds to every selector of a dashboard's PromQL.
+//! Matchers that a reader adds to every selector of a dashboard's PromQL or LogQL.
 
 use std::fmt;
+
+use crate::model::SourceKind;
 
 /// Words that PromQL and MetricsQL have for something other than a metric.
 const KEYWORDS: &str = "and or unless atan2 bool offset inf nan default if ifnot limit \
@@ -56,7 +58,11 @@ impl LabelFilter {
     }
 
     /// Adds `filters` to each selector of `expr`.
-    pub fn apply<'a>(filters: impl Iterator<Item = &'a Self>, expr: &str) -> String {
+    pub fn apply<'a>(
+        filters: impl Iterator<Item = &'a Self>,
+        expr: &str,
+        kind: SourceKind,
+    ) -> String {
         let matchers = Vec::from_iter(filters.map(Self::matcher)).join(",");
         if matchers.is_empty() {
             return expr.into();
@@ -79,6 +85,8 @@ impl LabelFilter {
                 (None, "{") => awaited = Some("}"),
                 (None, "[") => awaited = Some("]"),
                 (None, "(") if is_among(GROUPINGS, previous) => awaited = Some(")"),
+                // LogQL has no metrics, so each of its selectors is in braces.
+                _ if kind == SourceKind::Loki => {}
                 _ if !is_name || is_among(KEYWORDS, token) || is_among(GROUPINGS, token) => {}
                 _ => {
                     let leads_on = |next| matches!(next, "(" | "{") || is_among("by without", next);
@@ -133,7 +141,8 @@ mod tests {
 
     fn filtered(expr: &str) -> String {
         let filter = LabelFilter::parse("job|=|a").unwrap();
-        LabelFilter::apply([&filter].into_iter(), expr).replace(r#"job="a""#, "F")
+        LabelFilter::apply([&filter].into_iter(), expr, SourceKind::Prometheus)
+            .replace(r#"job="a""#, "F")
     }
 
     #[test]
@@ -160,6 +169,16 @@ mod tests {
         ] {
             assert_eq!(filtered(expr), expected);
         }
+    }
+
+    #[test]
+    fn in_logql_only_the_selector_of_streams_gets_it() {
+        let filter = LabelFilter::parse("job|=|a").unwrap();
+        let expr = r#"sum(rate({x="1"} | json | line_format "{{.y}}" [5m]))"#;
+        assert_eq!(
+            LabelFilter::apply([&filter].into_iter(), expr, SourceKind::Loki),
+            expr.replace(r#""1""#, r#""1",job="a""#)
+        );
     }
 
     #[test]

@@ -31,11 +31,11 @@ pub use markdown::{Node, markdown};
 pub use model::{
     Action, ActionField, ActionFieldKind, ActionMethod, AnnotationQuery, Area, Bar, Bars, Caption,
     Content, Dashboard, DashboardMenu, Direction, Edit, Export, Expression, Format, GRID_COLUMNS,
-    Kept, Legend, Link, LinkTarget, Lookup, OptionOrder, OptionQuery, OptionSubject, Orientation,
-    Origin, Paging, Panel, PanelKind, Place, Placed, Placement, Readout, Refresh, Report, Row,
-    Scheme, Site, Sort, Source, SourceKind, StreamSettings, Subject, Support, Takes, Target,
-    ThresholdCrossing, Tooltip, Unavailable, Variable, VariableKind, Verdict, View, Zone, areas,
-    copies, lay_out,
+    Kept, Legend, Lines, Link, LinkTarget, Lookup, OptionOrder, OptionQuery, OptionSubject,
+    Orientation, Origin, Paging, Panel, PanelKind, Place, Placed, Placement, Readout, Refresh,
+    Report, Row, Scheme, Site, Sort, Source, SourceKind, StreamSettings, Subject, Support, Takes,
+    Target, ThresholdCrossing, Tooltip, Unavailable, Variable, VariableKind, Verdict, View, Zone,
+    areas, copies, lay_out,
 };
 pub use params::Params;
 pub use problem::{FILE_NAME, Problem, Severity};

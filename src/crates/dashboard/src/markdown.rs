@@ -12,6 +12,8 @@ const MAX_DEPTH: usize = 16;
 pub enum Node {
     Text(String),
     Link(String, Vec<Node>),
+    /// Its address, and what stands for it.
+    Image(String, Vec<Node>),
     /// A list, and the number of its first item.
     Numbered(u64, Vec<Node>),
     /// The name of an HTML element, which is always one of this file's.
@@ -57,10 +59,8 @@ fn children<'a>(events: &mut dyn Iterator<Item = Event<'a>>, open: &mut Vec<Tag<
 
 fn element(tag: Tag, children: Vec<Node>, parent: Option<&Tag>) -> Node {
     let name = match tag {
-        // An image would ask a third party, so it is a link as well.
-        Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
-            return Node::Link(dest_url.into_string(), children);
-        }
+        Tag::Link { dest_url, .. } => return Node::Link(dest_url.into_string(), children),
+        Tag::Image { dest_url, .. } => return Node::Image(dest_url.into_string(), children),
         Tag::List(Some(start)) => return Node::Numbered(start, children),
         Tag::List(None) => "ul",
         Tag::Item => "li",
@@ -111,6 +111,7 @@ mod tests {
         let node = |node: &Node| match node {
             Node::Text(text) => text.clone(),
             Node::Link(url, children) => format!("a[{url}]({})", outline(children)),
+            Node::Image(url, children) => format!("img[{url}]({})", outline(children)),
             Node::Numbered(start, items) => format!("ol{start}({})", outline(items)),
             Node::Element(tag, children) => format!("{tag}({})", outline(children)),
         };
@@ -132,7 +133,7 @@ mod tests {
             ("| a | b |\n|---|--:|\n| 1 | 2 |", "table(tr(th(a)th(b))tr(td(1)td(2)))"),
             (
                 "[a](/b \"c\") ![d](e) http://f.test/g.",
-                "p(a[/b](a) a[e](d) a[http://f.test/g](http://f.test/g).)",
+                "p(a[/b](a) img[e](d) a[http://f.test/g](http://f.test/g).)",
             ),
             ("node_cpu_seconds * 2 * $__range_s \\*a*", "p(node_cpu_seconds * 2 * $__range_s *a*)"),
             ("<img src=x onerror=alert(1)>", "p(<img src=x onerror=alert(1)>)"),

@@ -34,7 +34,7 @@ pub use frame::{
 };
 pub use group::group_by;
 pub use labels::{Labels, METRIC_NAME};
-pub use log::{LogLine, log_lines};
+pub use log::{Likeness, LogLine, log_lines};
 pub use number::looks_like_number;
 pub use pattern::{Pattern, within_budget};
 pub use rounding::{decimal, round_step};

@@ -5,14 +5,18 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
 };
 
+use macro_rules_attribute::apply;
+
 use crate::{
     frame::{Column, ColumnKind, Frame, PanelData, Times},
+    keyword,
     sort::sort_by,
     time::Offset,
 };
 
 const TIME_NAMES: [&str; 6] = ["time", "timestamp", "ts", "@timestamp", "datetime", "at"];
-const LEVEL_NAMES: [&str; 5] = ["level", "severity", "lvl", "loglevel", "levelname"];
+const LEVEL_NAMES: [&str; 6] =
+    ["level", "severity", "lvl", "loglevel", "levelname", "detected_level"];
 const MESSAGE_NAMES: [&str; 7] = ["message", "msg", "text", "line", "log", "body", "value"];
 /// Of a message, and of the other fields together.
 const MAX_CHARACTERS: usize = 2_000;
@@ -29,6 +33,52 @@ pub struct LogLine {
     pub fields: String,
     /// It stands for lines that may be missing.
     pub is_gap: bool,
+    /// How many lines like it came right before it, and are not shown.
+    pub repeats: usize,
+}
+
+/// When two lines count as the same.
+#[apply(keyword)]
+pub enum Likeness {
+    /// They differ in nothing but a timestamp.
+    Exact,
+    /// In nothing but digits.
+    Numbers,
+    /// They have the same spaces and punctuation.
+    Signature,
+}
+
+impl Likeness {
+    fn essence(self, message: &str) -> Vec<u8> {
+        let bytes = message.bytes();
+        match self {
+            Self::Exact => {
+                let is_in_time = |byte: &u8| byte.is_ascii_digit() || b"TZ:.,+-".contains(byte);
+                let runs = message.as_bytes().chunk_by(|a, b| is_in_time(a) == is_in_time(b));
+                let is_time = |run: &[u8]| {
+                    run.len() > 19 && [run[4], run[7], run[10], run[13], run[16]] == *b"--T::"
+                };
+                runs.filter(|run| !is_time(run)).flatten().copied().collect()
+            }
+            Self::Numbers => bytes.filter(|byte| !byte.is_ascii_digit()).collect(),
+            Self::Signature => {
+                bytes.filter(|it| !it.is_ascii_alphanumeric() && *it != b'_').collect()
+            }
+        }
+    }
+
+    /// Leaves the last of each run of like lines.
+    pub fn collapse(self, lines: &mut Vec<LogLine>) {
+        lines.dedup_by(|next, kept| {
+            let is_repeat = !next.is_gap
+                && !kept.is_gap
+                && self.essence(&next.message) == self.essence(&kept.message);
+            if is_repeat {
+                *kept = LogLine { repeats: kept.repeats + 1, ..std::mem::take(next) };
+            }
+            is_repeat
+        });
+    }
 }
 
 impl LogLine {
@@ -98,8 +148,10 @@ fn lines_of(frame: &Frame, offset: Offset) -> Vec<LogLine> {
             .map(|it| it.column),
     };
     let times = time.and_then(|place| read(&frame.columns[place]));
-    let (time, level, message) =
-        (time.filter(|_| times.is_some()), named(&LEVEL_NAMES), named(&MESSAGE_NAMES));
+    let (time, level) = (time.filter(|_| times.is_some()), named(&LEVEL_NAMES));
+    // A whole line comes before a field that has been parsed out of it.
+    let whole = frame.columns.iter().position(|it| it.name == Column::LINE);
+    let message = whole.or(named(&MESSAGE_NAMES));
     let others = frame
         .columns
         .iter()
@@ -160,5 +212,26 @@ mod tests {
         );
         assert_ne!(lines[0].id, lines[1].id);
         assert_eq!(lines.iter().filter(|line| line.matches("host=a")).count(), 2);
+    }
+
+    #[test]
+    fn a_run_of_like_lines_becomes_its_last_with_a_count() {
+        let messages = [
+            "ts=2026-01-01T00:00:01.5Z took 5",
+            "ts=2026-01-01T00:00:02.25+01:00 took 5",
+            "ts=2026-01-01T00:00:03.25+01:00 took 6",
+            "at=2026-01-01T00:00:04.25+01:00 lost 7",
+        ];
+        let collapsed = |likeness: Likeness| {
+            let line = |message: &str| LogLine { message: message.into(), ..LogLine::default() };
+            let mut lines = Vec::from(messages.map(line));
+            likeness.collapse(&mut lines);
+            let place =
+                |line: &LogLine| messages.iter().position(|it| *it == line.message).unwrap();
+            Vec::from_iter(lines.iter().map(|line| (place(line), line.repeats)))
+        };
+        assert_eq!(collapsed(Likeness::Exact), [(1, 1), (2, 0), (3, 0)]);
+        assert_eq!(collapsed(Likeness::Numbers), [(0, 0), (2, 1), (3, 0)]);
+        assert_eq!(collapsed(Likeness::Signature), [(0, 0), (3, 2)]);
     }
 }

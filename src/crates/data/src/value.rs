@@ -26,6 +26,15 @@ pub enum Value {
     Text(Rc<str>),
     /// An object or a list, as JSON.
     Nested(Rc<str>),
+    /// A series in one cell. It counts as its figure.
+    Trend(Rc<Trend>),
+}
+
+#[derive(Debug)]
+pub struct Trend {
+    pub figure: f64,
+    pub times: Rc<[f64]>,
+    pub samples: Rc<[f64]>,
 }
 
 impl Value {
@@ -34,6 +43,7 @@ impl Value {
         match self {
             Self::Number(number) => Some(*number).filter(|number| !number.is_nan()),
             Self::Digits(text) | Self::Text(text) => read_number(text),
+            Self::Trend(trend) => Self::from(trend.figure).number(),
             Self::Missing | Self::Bool(_) | Self::Nested(_) => None,
         }
     }
@@ -107,6 +117,7 @@ impl PartialEq for Value {
             (Self::Missing, Self::Missing) => true,
             (Self::Number(a), Self::Number(b)) => a == b || (a.is_nan() && b.is_nan()),
             (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Trend(a), Self::Trend(b)) => Rc::ptr_eq(a, b),
             (Self::Digits(a), Self::Digits(b))
             | (Self::Text(a), Self::Text(b))
             | (Self::Nested(a), Self::Nested(b)) => a == b,
@@ -172,6 +183,7 @@ impl fmt::Display for Value {
             Self::Number(f64::NEG_INFINITY) => f.write_str("-Inf"),
             Self::Number(number) => number.fmt(f),
             Self::Bool(flag) => flag.fmt(f),
+            Self::Trend(trend) => Self::from(trend.figure).fmt(f),
             Self::Digits(text) | Self::Text(text) | Self::Nested(text) => f.write_str(text),
         }
     }

@@ -1,5 +1,6 @@
 //! An alert list. It shows Alertmanager's alerts, or without one those that Prometheus evaluates.
 
+use lookout_dashboard::SourceKind;
 use serde_json::Value as Json;
 
 use crate::{
@@ -30,18 +31,22 @@ pub fn alert_list(
     for state in ["noData", "error", "recovering"] {
         mark(options.at("stateFilter").at(state));
     }
-    if options.has("stateFilter.normal") {
+    // A rule of Prometheus's that is not alerting has no instance, and so passes no filter of labels.
+    let lists_quiet = [options.has("stateFilter.normal"), options.has("showInactiveAlerts")];
+    if lists_quiet == [true; 2] && options.text("alertInstanceLabelFilter").is_empty() {
         findings.note("Rules that are not alerting are not listed.".into());
     }
     let states = Vec::from_iter(["firing", "pending"].into_iter().filter(|it| is_listed(it)));
     ["firing", "pending"].iter().for_each(|state| _ = options.at("stateFilter").has(state));
     mark(options.at("datasource"));
-    if let Some(source) = origins.offer.alertmanager.filter(|_| is_listed("firing")) {
+    if let Some(source) =
+        origins.offer.usual(SourceKind::Alertmanager).filter(|_| is_listed("firing"))
+    {
         panel.set("query", object("source", source).with("filter", matchers.join(",")));
         return Ok(());
     }
     matchers.push(format!("alertstate=~\"{}\"", states.join("|")));
-    let query = object("source", origins.source_for(&Json::Null)?);
+    let query = object("source", origins.source_for(&Json::Null)?.0);
     panel.set("type", "table");
     panel.set("no_value", "No alerts");
     panel.set("query", query.with("expr", format!("ALERTS{{{}}}", matchers.join(","))));

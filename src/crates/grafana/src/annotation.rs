@@ -1,5 +1,7 @@
 //! An export's annotations.
 
+use lookout_dashboard::{SourceKind, references};
+use lookout_data::percent_encode;
 use serde_json::Value as Json;
 
 use crate::{
@@ -8,7 +10,7 @@ use crate::{
     json::{self, Paths, object},
     known,
     origins::Origins,
-    query::MIN_STEP,
+    query::{MAX_LINES, MIN_STEP},
     rule::{Findings, IF_ON, Read::Lost, Rule, TEXT, shortened},
 };
 
@@ -17,10 +19,15 @@ const ANNOTATION: &[Rule] = &[
     ("useValueForTime", "value_is_time", IF_ON),
     ("expr", "query.expr", TEXT),
     ("target.expr", "query.expr", TEXT),
+    ("maxLines", "query.max_lines", MAX_LINES),
+    ("target.maxLines", "query.max_lines", MAX_LINES),
     ("step", "query.min_step", MIN_STEP),
     ("target.interval", "query.min_step", MIN_STEP),
     ("filter", "The choices of panels for an annotation", Lost),
 ];
+
+/// The id of the source that gives the events which Grafana has stored.
+const GRAFANA: &str = "grafana";
 
 pub fn annotations(origins: &Origins, findings: &mut Findings) -> Json {
     let mut all = Json::Null;
@@ -30,36 +37,69 @@ pub fn annotations(origins: &Origins, findings: &mut Findings) -> Json {
         if written.has("builtIn") && !kinds.contains(&"tags") {
             continue;
         }
-        let has_query = written.has("expr") || written.has("target.expr");
-        match has_query.then(|| origins.source_for(written.at("datasource"))) {
-            Some(Ok(source)) => {
-                let mut own =
-                    findings.audit(written, &[known::ANNOTATION], |it| annotation(written, it));
-                own.set("query.source", source);
-                let twins =
-                    all.list("").iter().filter(|other| other["title"] == own["title"]).count();
-                if twins > 0 {
+        match read(written, origins, findings) {
+            Ok(mut own) => {
+                if all.list("").iter().any(|other| other["title"] == own["title"]) {
                     own.set("title", format!("{} ({})", own.text("title"), all.list("").len() + 1));
                 }
                 all.push("", own);
             }
-            other => {
-                let cause = other.and_then(Result::err);
-                let cause = cause.as_deref().unwrap_or("Its events are not from a PromQL query.");
-                findings.note(format!(
-                    "The annotation \"{}\" is left out. {cause}",
-                    shortened(written.text("name"))
-                ));
-            }
+            Err(cause) => findings.note(format!(
+                "The annotation \"{}\" is left out. {cause}",
+                shortened(written.text("name"))
+            )),
         }
     }
     all
 }
 
-fn annotation(written: &Json, findings: &mut Findings) -> Json {
+fn read(written: &Json, origins: &Origins, findings: &mut Findings) -> Result<Json, String> {
+    let is_stored = ["type", "target.type"].iter().any(|path| written.text(path) == "tags");
+    if written.has("expr") || written.has("target.expr") {
+        let (source, _) = origins.source_for(written.at("datasource"))?;
+        let own = findings.audit(written, &[known::ANNOTATION], |it| queried(written, it));
+        Ok(own.with("query.source", source))
+    } else if !is_stored {
+        Err("Its events are not from a PromQL or LogQL query.".into())
+    } else if origins.offer.of_kind(SourceKind::Json).any(|id| id == GRAFANA) {
+        Ok(findings.audit(written, &[known::ANNOTATION], |it| stored(written, it)))
+    } else {
+        Err(format!(
+            "Its events are stored in Grafana. To read them, add Grafana's address as a source of type json with the id \"{GRAFANA}\"."
+        ))
+    }
+}
+
+fn common(written: &Json, findings: &mut Findings) -> Json {
     let name = Some(written.text("name")).filter(|name| !name.is_empty()).unwrap_or("Events");
     let mut own = object("title", name).with("hidden", !written.has("enable"));
     findings.copy(ANNOTATION, written, &mut own);
+    own
+}
+
+/// Those with some tags, from Grafana's HTTP API.
+fn stored(written: &Json, findings: &mut Findings) -> Json {
+    mark(written.at("tags"));
+    let asked = if written.has("target") { written.at("target") } else { written };
+    let (limit, any) = (asked.number("limit").unwrap_or(100.0), asked.has("matchAny"));
+    let mut path =
+        format!("api/annotations?from=${{__from}}&to=${{__to}}&limit={limit}&matchAny={any}");
+    for tag in asked.list("tags").iter().map(|tag| tag.text("")) {
+        // A variable's value is encoded when it is filled in.
+        let encoded = references(tag).fold(percent_encode(tag), |encoded, used| {
+            encoded.replace(&percent_encode(used.written), used.written)
+        });
+        path += &format!("&tags={encoded}");
+    }
+    let query = object("source", GRAFANA).with("path", path);
+    // Without a tag Grafana asks for nothing, where its API would give every event.
+    let own = common(written, findings).with("query", query).with("end", "timeEnd");
+    if asked.has("tags") { own } else { Json::Null }
+}
+
+fn queried(written: &Json, findings: &mut Findings) -> Json {
+    let own = common(written, findings);
+    let name = own["title"].clone();
     let tags = written.text("tagKeys").split(',').map(str::trim).filter(|key| !key.is_empty());
     let tags = Vec::from_iter(tags.map(|key| format!("{{{{{key}}}}}"))).join(" ");
     let mut parts = vec![written.text("titleFormat"), written.text("textFormat"), &tags];

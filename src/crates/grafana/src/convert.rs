@@ -1,6 +1,8 @@
 //! From an export of any age to a dashboard in Lookout's format.
 
-use lookout_dashboard::{Expression, MAX_BYTES, MAX_PANELS, MAX_VARIABLES, Refresh, Zone};
+use lookout_dashboard::{
+    Expression, MAX_BYTES, MAX_PANELS, MAX_VARIABLES, Refresh, SourceKind, Zone,
+};
 use lookout_data::{Duration, TimeRange};
 use serde_json::Value as Json;
 
@@ -254,7 +256,7 @@ pub(super) struct Converted {
     pub written: Json,
     pub notes: Vec<String>,
     /// As in [`Report`](lookout_dashboard::Report).
-    pub unassigned: Vec<String>,
+    pub unassigned: Vec<(String, SourceKind)>,
     /// By the id of each panel.
     pub panel_notes: Vec<(String, Vec<String>)>,
 }

@@ -28,7 +28,7 @@ pub const MISSING_AS: Read = With(|mode, findings| match mode.text("") {
 });
 const PAINT: Read = Words(
     "auto=none color-text=text color-background=background color-background-solid=background \
-     json-view=none gauge=gauge basic=gauge gradient-gauge=gauge lcd-gauge=gauge",
+     json-view=none sparkline=none gauge=gauge basic=gauge gradient-gauge=gauge lcd-gauge=gauge",
 );
 
 const STYLE: &[Rule] = &[
@@ -71,7 +71,11 @@ const STYLE: &[Rule] = &[
     ("custom.axisCenteredZero", "centered", FLAG),
     ("custom.axisPlacement", "axis", Words("left=left right=right hidden=hidden auto=")),
     ("custom.axisLabel", "axis_label", TEXT),
-    ("custom.scaleDistribution.type", "log", Words("log=true linear=false ordinal=false")),
+    (
+        "custom.scaleDistribution.type",
+        "log",
+        Words("log=true symlog=false linear=false ordinal=false"),
+    ),
     (
         "custom.thresholdsStyle.mode",
         "threshold_lines",
@@ -150,16 +154,30 @@ impl Fields<'_> {
             "data_links",
             text::data_links(written.list("links"), self.all_variables, findings),
         );
+        let (scale, near) = (
+            written.text("custom.scaleDistribution.type"),
+            written.number("custom.scaleDistribution.linearThreshold"),
+        );
+        match scale {
+            "symlog" if self.kind == "timeseries" => style.set("symlog", near.unwrap_or(1.0)),
+            "symlog" => findings.lose("scale", scale),
+            // It may have to undo the panel's.
+            "linear" if panel.has("symlog") => style.set("symlog", 0),
+            _ => {}
+        }
         color::scheme(written.at("color"), &mut style, findings);
         let filling = written.number("noValue").filter(|_| self.kind == "timeseries");
         style.put("missing_as", json::number(filling));
         if style.has("fill_to") && style.number("fill").or(panel.number("fill")) == Some(0.0) {
             style.set("fill", 35);
         }
-        let is_hidden =
-            ["custom.hidden", "custom.hideFrom.viz"].map(|key| (written.at(key), written.has(key)));
-        if self.kind == "table" && is_hidden.iter().any(|(given, _)| given.is_boolean()) {
-            style.set("hidden", is_hidden.iter().any(|(_, is_on)| *is_on));
+        let flags = ["custom.hidden", "custom.hideFrom.viz"].map(|key| match written.text(key) {
+            // Grafana takes any text for true.
+            "" => written.at(key).is_boolean().then(|| written.has(key)),
+            _ => Some(true),
+        });
+        if self.kind == "table" {
+            style.set("hidden", flags.into_iter().flatten().max());
         }
         if written.has("custom.filterable") && self.kind == "table" {
             panel.set("filters", true);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use lookout_dashboard::{
-    Dashboard, MAX_BYTES, Origin, Panel, Problem, Report, Severity, Source, SourceKind, Support,
+    Dashboard, MAX_BYTES, Origin, Panel, Problem, Report, Severity, Source, Support, Takes,
     Unavailable, VERSION, Verdict, config_of, parse_dashboard,
     written::{take_actions, uses_source},
 };
@@ -113,27 +113,15 @@ fn verdict(panel: &Rc<Panel>, notes: &[(String, Vec<String>)]) -> Verdict {
     Verdict { panel: panel.clone(), support, findings }
 }
 
-fn prometheus(sources: &[Source]) -> impl Iterator<Item = &str> {
-    sources
-        .iter()
-        .filter(|source| source.kind == SourceKind::Prometheus)
-        .map(|source| source.id.as_str())
-}
-
 fn offer<'a>(entry: &'a Json, sources: &'a [Source]) -> Result<Offer<'a>, String> {
-    let named = Some(entry.text("source")).filter(|id| !id.is_empty());
-    let assigned = entry.entries("sources").into_iter().map(|(_, id)| id.text(""));
-    if let Some(id) = assigned.chain(named).find(|id| prometheus(sources).all(|known| known != *id))
-    {
-        return Err(format!("\"{id}\" is not a source of type prometheus"));
+    let (preferred, assigned) = (entry.text("source"), entry.at("sources"));
+    let ids = assigned.entries("").into_iter().map(|(_, id)| id.text(""));
+    let is_known =
+        |id: &str| sources.iter().any(|it| it.id == id && it.kind.takes() == Takes::Expression);
+    match ids.chain(Some(preferred).filter(|id| !id.is_empty())).find(|id| !is_known(id)) {
+        Some(id) => Err(format!("\"{id}\" is not a source of type prometheus or loki")),
+        None => Ok(Offer { sources, preferred, assigned }),
     }
-    let alertmanager = sources.iter().find(|source| source.kind == SourceKind::Alertmanager);
-    Ok(Offer {
-        prometheus: named.or(prometheus(sources).next()),
-        alertmanager: alertmanager.map(|source| source.id.as_str()),
-        has_choice: prometheus(sources).count() > 1,
-        assigned: entry.at("sources"),
-    })
 }
 
 /// A file from anyone may show data, but may neither name servers nor write to them.

@@ -27,12 +27,13 @@ pub const ANNOTATION: &str = "datasource hide showIn limit type matchAny target.
     placement";
 
 /// The state of the query editor, what older Grafanas worked out and saved, and what is left of a
-/// query of InfluxDB's.
+/// query of InfluxDB's or of the Status Panel plugin's.
 pub const TARGET: &str = "datasource range editorMode refID key step metric calculatedInterval \
     prometheusLink legendLink logBase errors target datasourceErrors disableTextWrap \
     fullMetaSearch includeNullMetadata useBackend queryType requestId utcOffsetSec intervalMs \
     maxDataPoints dateTimeType round \
-    dsType groupBy measurement orderByTime policy resultFormat select tags alias";
+    dsType groupBy measurement orderByTime policy resultFormat select tags alias \
+    aggregation decimals units crit warn displayAliasType displayType displayValueWithAlias valueHandler";
 
 pub const TRANSFORMATION: &str = "topic=series options.fields.operation options.timeSeries=true \
     options.filters.config.options options.reduce options.binary options.unary options.window \
@@ -45,13 +46,15 @@ pub const PANEL: &str = "id gridPos x y w h span minSpan height datasource plugi
 
 /// Where one of a pair of modes is in use, the file still has the other's settings.
 pub const FIELD: &str = "color.fixedColor color.seriesBy=last color.seriesBy=lastNotNull \
-    custom.scaleDistribution.linearThreshold unitScale=true links.targetBlank \
+    unitScale=true links.targetBlank \
     links.datasource links.oneClick links.type thresholds.steps.index mappings.id mappings.op mappings.operator mappings.options.index \
     mappings.options.result.index mappings.from mappings.to mappings.value mappings.name \
     thresholds.min thresholds.max thresholds.index custom.hideFrom.graph custom.scaleDistribution.log \
     custom.barAlignment custom.barWidthFactor custom.lineStyle.dash custom.axisWidth \
     custom.axisColorMode custom.axisBorderShow custom.axisGridShow custom.minWidth \
     custom.cellOptions.mode custom.cellOptions.wrapText custom.cellOptions.valueDisplayMode \
+    custom.cellOptions.lineWidth custom.cellOptions.fillOpacity custom.cellOptions.gradientMode \
+    custom.cellOptions.lineInterpolation custom.cellOptions.drawStyle=line \
     custom.wrapText custom.wrapHeaderText custom.inspect";
 
 /// Sizes, spacing, fonts and palettes, which are Lookout's own, and what it shows in any case.
@@ -106,7 +109,10 @@ pub const CHART_OPTIONS: &str = "legend tooltip";
 /// A graph's, on one of the other old panels.
 pub const OLD_LEFT_OVER: &str = "aliasColors bars dashes fill fillGradient legend lines linewidth \
     nullPointMode percentage points seriesOverrides stack steppedLine thresholds tooltip xaxis \
-    yaxes yaxis options.legend options.tooltip";
+    yaxes yaxis";
+
+/// A time series', on a panel that has been turned back into an old one.
+pub const NEW_LEFT_OVER: &str = "options.legend options.tooltip";
 
 pub const V2: &str = "kind editable preload cursorSync revision timeSettings.autoRefreshIntervals \
     timeSettings.quickRanges timeSettings.hideTimepicker annotations.kind variables.kind \

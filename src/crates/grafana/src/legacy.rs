@@ -210,6 +210,8 @@ fn graph(written: &Json, panel: &mut Json, findings: &mut Findings) {
 /// A graph's thresholds warn above or below their value, and Lookout's hold from a value up.
 fn threshold_lines(written: &[Json], panel: &mut Json, findings: &mut Findings) {
     const NONE: &str = "#00000000";
+    // One without a value is not drawn.
+    written.iter().filter(|line| !line.has("value")).for_each(|line| _ = mark(line));
     let mut lines =
         Vec::from_iter(written.iter().filter_map(|line| Some((line.number("value")?, mark(line)))));
     lookout_data::sort_by(&mut lines, |a, b| a.0.total_cmp(&b.0));

@@ -64,6 +64,19 @@ const TABLE: &[Rule] = &[
     ("showHeader", "headings", Words("false=false true=")),
 ];
 
+const LOGS: &[Rule] = &[
+    ("sortOrder", "lines.newest_first", Words("Ascending=false Descending=true")),
+    ("showTime", "lines.hide_time", NOT),
+    ("showLabels", "lines.hide_fields", NOT),
+    ("wrapLogMessage", "lines.no_wrap", NOT),
+    ("prettifyLogMessage", "lines.indent_json", IF_ON),
+    (
+        "dedupStrategy",
+        "lines.collapse",
+        Words("none= exact=exact numbers=numbers signature=signature"),
+    ),
+];
+
 const HEATMAP: &[Rule] = &[("yAxis.unit", "unit", UNIT), ("yAxis.decimals", "decimals", DECIMALS)];
 
 const HISTOGRAM: &[Rule] = &[
@@ -90,7 +103,7 @@ pub fn options(written: &Json, fields: &Fields, panel: &mut Json, findings: &mut
         _ => ["reduceOptions", "orientation"].iter().for_each(|key| _ = mark(options.at(key))),
     }
     match kind {
-        "stat" | "gauge" | "table" => _ = mark(options.at("legend")),
+        "stat" | "gauge" | "table" | "logs" => _ = mark(options.at("legend")),
         "bargauge" if !options.has("legend.showLegend") => _ = mark(options.at("legend")),
         _ => findings.copy(LEGEND, options.at("legend"), panel),
     }
@@ -118,6 +131,14 @@ pub fn options(written: &Json, fields: &Fields, panel: &mut Json, findings: &mut
         "table" => {
             findings.copy(TABLE, options, panel);
             footer(options.at("footer"), panel, findings);
+        }
+        "logs" => {
+            for default in ["newest_first", "hide_time", "hide_fields", "no_wrap"] {
+                panel.set(&format!("lines.{default}"), true);
+            }
+            findings.copy(LOGS, options, panel);
+            // A line's fields are always a click away.
+            mark(options.at("enableLogDetails"));
         }
         "piechart" => panel.set("donut", options.text("pieType") == "donut"),
         "barchart" => findings.copy(BARS, options, panel),

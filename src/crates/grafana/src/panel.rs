@@ -22,7 +22,7 @@ const KINDS: &str = "timeseries=timeseries graph=timeseries stat=stat singlestat
     grafana-singlestat-panel=stat gauge=gauge bargauge=bargauge table=table table-old=table \
     heatmap=heatmap histogram=histogram state-timeline=state-timeline \
     status-history=state-timeline text=text piechart=piechart grafana-piechart-panel=piechart \
-    barchart=barchart alertlist=alertlist dashlist=dashlist";
+    barchart=barchart logs=logs alertlist=alertlist dashlist=dashlist";
 
 const DASHBOARD_LIST: &[Rule] = &[
     ("tags", "dashboards.tags", TEXTS),
@@ -59,11 +59,11 @@ fn is_old(written: &Json) -> bool {
 
 fn leftovers(written: &Json) -> &'static [&'static str] {
     match written.text("type") {
-        "graph" => &[],
+        "graph" => &[known::NEW_LEFT_OVER],
         "alertlist" if written.has("options.stateFilter") => {
             &[known::LEFT_OVER, known::OLD_ALERT_LIST]
         }
-        _ if is_old(written) => &[known::OLD_LEFT_OVER],
+        _ if is_old(written) => &[known::OLD_LEFT_OVER, known::NEW_LEFT_OVER],
         _ => &[known::LEFT_OVER],
     }
 }

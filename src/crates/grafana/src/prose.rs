@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use crate::{json::Paths, rule::Findings};
 
 /// Tags that show or do something other than words.
-const MEDIA: &str = "img iframe script svg video audio object embed canvas form input button";
+const MEDIA: &str = "iframe script svg video audio object embed canvas form input button";
 const ENTITIES: [(&str, &str); 6] = [
     ("&nbsp;", " "),
     ("&lt;", "<"),
@@ -17,9 +17,6 @@ const ENTITIES: [(&str, &str); 6] = [
 
 pub fn content(options: &Json, findings: &mut Findings) -> String {
     let content = options.text("content");
-    if content.contains("![") {
-        findings.note("Its images are links, and are not loaded.".into());
-    }
     match options.text("mode") {
         "code" => format!("```\n{content}\n```"),
         // Line ends and indents mean nothing in HTML.
@@ -29,6 +26,12 @@ pub fn content(options: &Json, findings: &mut Findings) -> String {
         }
         _ => content.into(),
     }
+}
+
+fn attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
+    let value = tag.split_once(name)?.1.trim_start();
+    let quote = value.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+    value.split(quote).nth(1)
 }
 
 fn from_html(html: &str, findings: &mut Findings) -> String {
@@ -43,7 +46,7 @@ fn from_html(html: &str, findings: &mut Findings) -> String {
         let name = tag.split_whitespace().next().unwrap_or_default().trim_end_matches('/');
         let name = name.to_ascii_lowercase();
         if MEDIA.split(' ').any(|known| known == name) {
-            findings.note("Its images, frames, forms and scripts are left out.".into());
+            findings.note("Its frames, drawings, forms and scripts are left out.".into());
         }
         match name.as_str() {
             "script" | "style" => {}
@@ -52,10 +55,19 @@ fn from_html(html: &str, findings: &mut Findings) -> String {
             "b" | "strong" => words.extend(["**", after.trim()]),
             "/b" | "/strong" => words.extend(["**", after]),
             "a" => {
-                address =
-                    tag.split_once("href=").and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
+                address = attribute(tag, "href=");
                 words.extend([if address.is_some() { "[" } else { "" }, after]);
             }
+            "img" => match attribute(tag, "src=") {
+                Some(url) => {
+                    let alt = attribute(tag, "alt=").unwrap_or_default().replace(['[', ']'], "");
+                    words += &format!("![{alt}](<{url}>){after}");
+                }
+                None => {
+                    findings.note("An image whose address is not in quotes is left out.".into());
+                    words += after;
+                }
+            },
             "/a" => {
                 words.extend(address.take().into_iter().flat_map(|url| ["](", url, ")"]));
                 words += after;

@@ -1,6 +1,6 @@
 //! A panel's targets.
 
-use lookout_dashboard::{references, time_range};
+use lookout_dashboard::{SourceKind, references, time_range};
 use lookout_data::{Duration, TimeRange};
 use serde_json::Value as Json;
 
@@ -47,6 +47,19 @@ const TARGET: &[Rule] = &[
     ("exemplar", "exemplars", IF_ON),
 ];
 
+pub const MAX_LINES: Read = With(|lines, _| match lines.number("") {
+    Some(1.0..) => whole(lines, u16::MAX.into()),
+    _ => Json::Null,
+});
+
+const LOKI_TARGET: &[Rule] = &[
+    ("maxLines", "max_lines", MAX_LINES),
+    ("step", "min_step", MIN_STEP),
+    ("resolution", "step_factor", SMALL),
+    ("queryType", "instant", Words("instant=true range=false")),
+    ("direction", "", Words("backward=")),
+];
+
 /// Grafana's variables that Lookout has too.
 const BUILT_IN: &str = "__interval __interval_ms __rate_interval __rate_interval_ms __range \
     __range_s __range_ms __from __to";
@@ -56,6 +69,9 @@ const MAX_QUERY_BYTES: usize = 16_000;
 
 fn time_from(written: &Json, findings: &mut Findings) -> Json {
     let text = written.text("").trim();
+    if references(text).next().is_some_and(|used| used.written == text || text.starts_with("now")) {
+        return text.into();
+    }
     let from = if text.starts_with("now") { text.into() } else { format!("now-{text}") };
     if is_range(&TimeRange::since(&from)) {
         return from.into();
@@ -103,13 +119,14 @@ impl Origins<'_> {
                         "A query is longer than the limit of {MAX_QUERY_BYTES} bytes."
                     ));
                 }
-                (Ok(source), expr) if !expr.is_empty() => {
+                (Ok((source, kind)), expr) if !expr.is_empty() => {
                     let query =
-                        findings.audit_values(target, known::TARGET, |it| query(target, it));
+                        findings.audit_values(target, known::TARGET, |it| query(target, kind, it));
                     queries.push("", query.with("source", source));
                 }
                 (source, _) => {
-                    let cause = source.err().unwrap_or_else(|| "The query is not PromQL.".into());
+                    let cause =
+                        source.err().unwrap_or_else(|| "The query is not PromQL or LogQL.".into());
                     findings.warn(format!("Query {} is left out. {cause}", target.text("refId")));
                     fault = Some(cause);
                 }
@@ -123,16 +140,25 @@ impl Origins<'_> {
     }
 }
 
-fn query(target: &Json, findings: &mut Findings) -> Json {
+fn query(target: &Json, kind: SourceKind, findings: &mut Findings) -> Json {
     let mut query = object("source", "").with("format", "series");
     findings.copy(TARGET, target, &mut query);
-    let is_grafanas =
-        |name: &str| name.starts_with("__") && !BUILT_IN.split(' ').any(|it| it == name);
+    let is_loki = kind == SourceKind::Loki;
+    let is_built_in =
+        |name| BUILT_IN.split(' ').any(|it| it == name) || is_loki && name == "__auto";
+    let is_grafanas = |name| str::starts_with(name, "__") && !is_built_in(name);
     if let Some(used) = references(target.text("expr")).find(|used| is_grafanas(used.name)) {
         findings.skip("variable", used.name);
     }
     // Of a query that asks for both, a table shows the instant and other panels the range.
     let is_instant =
         target.has("instant") && (!target.has("range") || target.text("format") == "table");
-    query.with("instant", is_instant)
+    query.set("instant", is_instant);
+    if is_loki {
+        findings.copy(LOKI_TARGET, target, &mut query);
+        // Grafana makes one table of the series of an instant, as it does for Prometheus when asked.
+        let is_table = query.has("instant") || kind.asks_for_lines(target.text("expr"));
+        query.set("format", if is_table { "table" } else { "series" });
+    }
+    query
 }

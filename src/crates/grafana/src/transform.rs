@@ -102,6 +102,19 @@ fn add(id: &str, options: &Json, steps: &mut Json, findings: &mut Findings) -> O
         }
         "organize" if options.text("orderByMode") == "auto" => return None,
         "organize" => organize(options, steps),
+        "extractFields" => extract(options, steps, findings)?,
+        "timeSeriesTable" => {
+            for (id, set) in options.entries("").into_iter().filter(|(_, set)| set.has("stat")) {
+                let trends = step("trends").with("queries", query_ids(id, findings));
+                steps.push(
+                    "",
+                    trends.with("reduce", json::text(&reducer(set.text("stat"), findings))),
+                );
+            }
+            // Each series has only the one column of times.
+            options.entries("").iter().for_each(|(_, set)| _ = mark(set.at("timeField")));
+            own = step("trends");
+        }
         "joinByLabels" => {
             let join = step("join_labels").with("columns", json::texts(options.at("join")));
             own = needing(join, "by", json::text(options.text("value")));
@@ -187,6 +200,31 @@ fn pivot(options: &Json) -> Option<Json> {
             pivot.with("fill", vec![translate("= empty= zero=0 true=true false=false", word)?]),
         ),
     }
+}
+
+fn extract(options: &Json, steps: &mut Json, findings: &mut Findings) -> Option<()> {
+    let (mut own, format) = (step("extract"), options.text("format"));
+    let (paths, pattern) = (mark(options.at("jsonPaths")), options.text("regExp"));
+    mark(options.at("delimiter"));
+    own.put("format", json::text(translate("= auto= json=json kvp=pairs regexp=", format)?));
+    if format == "regexp" {
+        let usual = "/(?<NewField>.*)/";
+        own.put("regex", findings.pattern(if pattern.is_empty() { usual } else { pattern }));
+    }
+    for entry in paths.list("").iter().filter(|entry| format == "json" && entry.has("path")) {
+        let (path, alias) = (entry.text("path"), entry.text("alias"));
+        let dotted = path.replace('[', ".").replace([']', '"', '\''], "");
+        own["names"][dotted.trim_start_matches('.')] =
+            if alias.is_empty() { path } else { alias }.into();
+    }
+    let (replaces, keeps_time) = (options.has("replace"), options.has("keepTime"));
+    if options.has("source") {
+        steps.push("", own.with("by", options.text("source")).with("replace", replaces));
+        if replaces && !keeps_time {
+            steps.push("", step("select").with("regex", "Time").with("invert", true));
+        }
+    }
+    Some(())
 }
 
 fn organize(options: &Json, steps: &mut Json) {

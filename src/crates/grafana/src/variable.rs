@@ -1,5 +1,6 @@
 //! An export's `templating`.
 
+use lookout_dashboard::SourceKind;
 use lookout_data::Duration;
 use serde_json::Value as Json;
 
@@ -8,7 +9,7 @@ use crate::{
     audit::mark,
     json::{self, Paths, object, spelled},
     known,
-    origins::{Origins, speaks_promql},
+    origins::{Origins, kind_of},
     rule::Read::*,
 };
 
@@ -76,14 +77,10 @@ fn variable(written: &Json, origins: &Origins, findings: &mut Findings) -> Json 
     findings.copy(COMMON, written, &mut own);
     let kind = match written.text("type") {
         "query" => match origins.source_for(written.at("datasource")) {
-            Ok(source) => {
+            Ok((source, kind)) => {
                 findings.copy(QUERY, written, &mut own);
-                let flags =
-                    written.text("regex").strip_prefix('/').and_then(|rest| rest.rsplit_once('/'));
-                if flags.is_some_and(|(_, flags)| flags.contains('g')) {
-                    findings.note(format!(
-                        "${name} takes only the first match of its regex in each value."
-                    ));
+                if kind == SourceKind::Loki {
+                    own.put("query", loki_query(written.at("query")));
                 }
                 own.set("source", source);
                 "query"
@@ -122,11 +119,18 @@ fn variable(written: &Json, origins: &Origins, findings: &mut Findings) -> Json 
             own = object("name", name)
                 .with("label", own["label"].take())
                 .with("hidden", own["hidden"].take());
-            own.set("default", origins.assigned_to(name).or(origins.offer.prometheus));
-            if origins.offer.has_choice && speaks_promql(&query) { "source" } else { "constant" }
+            let (offer, known) = (origins.offer, kind_of(&query));
+            let kind = known.unwrap_or(SourceKind::Prometheus);
+            own.set("default", offer.assigned_to(name, kind).or(offer.usual(kind)));
+            if known.is_some() && offer.has_choice(kind) {
+                own.set("source_type", (kind == SourceKind::Loki).then(|| kind.word()));
+                "source"
+            } else {
+                "constant"
+            }
         }
         "adhoc" => match origins.source_for(written.at("datasource")) {
-            Ok(source) => {
+            Ok((source, _)) => {
                 own = own.with("source", source).with("default", filters(written, findings));
                 "filters"
             }
@@ -150,6 +154,16 @@ fn variable(written: &Json, origins: &Origins, findings: &mut Findings) -> Json 
         mark(written.at(key));
     }
     own.with("type", kind)
+}
+
+/// Null unless it is written in parts.
+fn loki_query(written: &Json) -> Json {
+    match (written.number("type"), written.text("stream"), written.text("label")) {
+        (Some(0.0), ..) => "label_names()".into(),
+        (Some(1.0), "", label) => format!("label_values({label})").into(),
+        (Some(1.0), stream, label) => format!("label_values({stream}, {label})").into(),
+        _ => Json::Null,
+    }
 }
 
 fn filters(written: &Json, findings: &mut Findings) -> Json {

@@ -1,7 +1,9 @@
 //! From the frames of an annotation's query to the events that charts mark.
 
-use lookout_dashboard::{AnnotationQuery, Subject};
-use lookout_data::{Column, ColumnKind, Frame, Offset, PanelData, Selection, Times, no_such_field};
+use lookout_dashboard::{AnnotationQuery, PanelKind, Subject};
+use lookout_data::{
+    Column, ColumnKind, Frame, Offset, PanelData, Selection, Times, fill_braces, no_such_field,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Annotation {
@@ -23,9 +25,26 @@ pub fn annotations(
         Some(Subject::Path(lookup)) => frames
             .flat_map(|table| of_records(query, &lookup.selection, table, notes, offset))
             .collect(),
+        _ if query.content.kind == PanelKind::Logs => {
+            let legend = query.content.targets[0].legend.as_deref().unwrap_or_default();
+            frames.flat_map(|lines| of_lines(lines, legend)).collect()
+        }
         _ if query.value_is_time => frames.flat_map(of_values).collect(),
         _ => frames.flat_map(of_series).collect(),
     }
+}
+
+/// Each says what the legend makes of its labels, and then the line.
+fn of_lines(lines: &Frame, legend: &str) -> Vec<Annotation> {
+    let event = |(row, &time): (usize, &f64)| {
+        let cell = |name: &str| lines.cell(name, row).filter(|cell| !cell.is_blank());
+        let text = |name: &str| Some(cell(name).map(|cell| cell.to_string()).unwrap_or_default());
+        let mut parts = vec![fill_braces(legend, &mut |label| text(label))];
+        parts.extend(text(Column::LINE));
+        parts.retain(|part| !part.trim().is_empty());
+        Annotation { from: time, to: time, text: parts.join(" · ") }
+    };
+    lines.times().iter().enumerate().map(event).collect()
 }
 
 fn of_values(series: &Frame) -> Vec<Annotation> {

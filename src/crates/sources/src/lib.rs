@@ -9,6 +9,7 @@ mod endpoint;
 mod health;
 mod histogram;
 mod json;
+mod loki;
 mod moment;
 mod output;
 mod plan;

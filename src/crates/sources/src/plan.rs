@@ -5,7 +5,8 @@ use std::rc::Rc;
 use leader_proto::{AnyQuery, Data};
 use lookout_dashboard::{Binding, Content, PanelKind, Scope, Subject, Target, Unbound, references};
 use lookout_data::{
-    Duration, Edge, Millis, Offset, PanelData, Settings, Transform, days_before, within_budget,
+    Duration, Edge, Millis, Offset, PanelData, Settings, TimeRange, Transform, days_before,
+    within_budget,
 };
 
 use crate::{
@@ -66,6 +67,10 @@ impl Plan {
         let (mut content, mut scope, mut own_time) =
             (content.within(scope), scope.clone(), Vec::new());
         if let (Some(own), Edge::Ago(_)) = (&content.time, scope.window.to) {
+            let from = scope.setting(&own.from)?;
+            // A variable commonly holds just a length.
+            let is_length = from != own.from && from.parse::<Duration>().is_ok();
+            let own = TimeRange::since(&if is_length { format!("now-{from}") } else { from });
             scope.window =
                 own.window_by(scope.calendar, scope.now, offset).map_err(Unbound::Failed)?;
             own_time.push(match own.from.strip_prefix("now-") {

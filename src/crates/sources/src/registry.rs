@@ -9,6 +9,7 @@ use crate::{
     endpoint::endpoint,
     health::HealthSource,
     json::JsonSource,
+    loki::LokiSource,
     moment::Moment,
     prometheus::PrometheusSource,
     source_type::SourceType,
@@ -20,6 +21,7 @@ pub fn source_type(kind: SourceKind) -> &'static dyn SourceType {
     match kind {
         SourceKind::Json => &JsonSource,
         SourceKind::Prometheus => &PrometheusSource,
+        SourceKind::Loki => &LokiSource,
         SourceKind::Alertmanager => &AlertmanagerSource,
         SourceKind::Sse | SourceKind::WebSocket => &StreamSource,
         SourceKind::Health => &HealthSource,

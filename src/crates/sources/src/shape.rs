@@ -35,7 +35,7 @@ pub(super) fn shape(content: &Content, data: &mut PanelData, offset: Offset) -> 
         false => into_series(content, data),
     }
     let draws_numbers = match content.kind {
-        PanelKind::Table | PanelKind::StateTimeline => false,
+        PanelKind::Table | PanelKind::Logs | PanelKind::StateTimeline => false,
         PanelKind::Stat | PanelKind::Gauge | PanelKind::BarGauge => content.reducer.needs_numbers(),
         kind => kind.has_time_axis() || !content.reducer.counts(),
     };

@@ -49,6 +49,7 @@ impl PanelKind {
 pub enum SourceKind {
     Json,
     Prometheus,
+    Loki,
     Alertmanager,
     Sse,
     #[strum(serialize = "websocket")]
@@ -70,9 +71,20 @@ impl SourceKind {
         matches!(self, Self::Sse | Self::WebSocket)
     }
 
+    /// What its expressions are written in.
+    pub fn language(self) -> &'static str {
+        if self == Self::Loki { "LogQL" } else { "PromQL" }
+    }
+
+    /// Whether `expr` asks for log lines. In LogQL a query for numbers begins with a function or a number.
+    pub fn asks_for_lines(self, expr: &str) -> bool {
+        let mut code = expr.lines().flat_map(|line| line.split('#').next()).flat_map(str::chars);
+        self == Self::Loki && code.find(|c| !c.is_whitespace() && *c != '(') == Some('{')
+    }
+
     pub fn takes(self) -> Takes {
         match self {
-            Self::Prometheus => Takes::Expression,
+            Self::Prometheus | Self::Loki => Takes::Expression,
             Self::Alertmanager => Takes::Filter,
             _ => Takes::Path,
         }

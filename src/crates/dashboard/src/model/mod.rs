@@ -29,8 +29,8 @@ pub use layout::{Placed, copies, lay_out};
 pub use link::{DashboardMenu, Link, LinkTarget};
 pub use lookup::{Lookup, Paging};
 pub use panel::{
-    Caption, Content, Direction, Expression, Format, GRID_COLUMNS, Legend, Orientation, Panel,
-    Place, Placement, Repeat, Sort, Subject, Target, Tooltip, Unavailable,
+    Caption, Content, Direction, Expression, Format, GRID_COLUMNS, Legend, Lines, Orientation,
+    Panel, Place, Placement, Repeat, Sort, Subject, Target, Tooltip, Unavailable,
 };
 pub use readout::Readout;
 pub use refresh::Refresh;

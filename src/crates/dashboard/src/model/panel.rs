@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use lookout_data::{
-    Buckets, Column, DataLink, Matcher, Millis, Override, Pattern, Reducer, Style, Test, TimeRange,
-    Transform, Unit, keyword,
+    Buckets, Column, DataLink, Likeness, Matcher, Millis, Override, Pattern, Reducer, Style, Test,
+    TimeRange, Transform, Unit, keyword,
 };
 use macro_rules_attribute::apply;
 
@@ -99,6 +99,7 @@ pub struct Content {
     pub percent_change: bool,
     pub buckets: Option<Buckets>,
     pub tooltip: Tooltip,
+    pub lines: Lines,
     /// A table does so however few rows it has.
     pub offers_filters: bool,
     pub hides_headings: bool,
@@ -168,6 +169,22 @@ pub struct Tooltip {
     pub hide_zeros: bool,
 }
 
+/// How a logs panel writes its lines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(default)]
+pub struct Lines {
+    pub newest_first: bool,
+    pub hide_time: bool,
+    /// The other fields then show when a line is clicked.
+    pub hide_fields: bool,
+    /// A long line scrolls sideways.
+    pub no_wrap: bool,
+    /// A line that is JSON is written with a field on each line.
+    pub indent_json: bool,
+    /// Shows a run of like lines as one, with their count.
+    pub collapse: Option<Likeness>,
+}
+
 #[apply(keyword)]
 pub enum Direction {
     Ascending,
@@ -190,6 +207,12 @@ pub struct Target {
     pub legend: Option<String>,
 }
 
+impl Target {
+    pub fn asks_for_lines(&self) -> bool {
+        matches!(&self.subject, Subject::Expression(it) if self.source.kind.asks_for_lines(&it.expr))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
     Path(Box<Lookup>),
@@ -209,6 +232,7 @@ pub struct Expression {
     pub panel_min_step: Option<String>,
     pub step_factor: u32,
     pub has_exemplars: bool,
+    pub max_lines: u16,
 }
 
 #[apply(keyword)]
@@ -224,6 +248,7 @@ pub enum Format {
 
 impl Expression {
     pub const DEFAULT_POINTS: u32 = 1_000;
+    pub const DEFAULT_LINES: u16 = 1_000;
 }
 
 impl Content {

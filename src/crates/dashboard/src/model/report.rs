@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::panel::Panel;
+use super::{kinds::SourceKind, panel::Panel};
 
 #[derive(Debug, PartialEq)]
 pub struct Report {
@@ -11,8 +11,8 @@ pub struct Report {
     pub verdicts: Vec<Verdict>,
     /// A `dashboard.json` with only this dashboard.
     pub config: serde_json::Value,
-    /// Where the file reads several data sources, those for which no source has been chosen.
-    pub unassigned: Vec<String>,
+    /// Where the file reads several data sources of a type, those for which no source has been chosen.
+    pub unassigned: Vec<(String, SourceKind)>,
     /// The sources that the file describes and uses, and that are not known here.
     pub missing_sources: Vec<(String, serde_json::Value)>,
 }
@@ -56,6 +56,10 @@ impl Report {
     pub fn counts(&self) -> [usize; 3] {
         Support::ALL
             .map(|level| self.verdicts.iter().filter(|verdict| verdict.support == level).count())
+    }
+
+    pub fn unassigned_names(&self) -> String {
+        Vec::from_iter(self.unassigned.iter().map(|(name, _)| name.as_str())).join(", ")
     }
 
     pub fn shortfalls(&self) -> impl Iterator<Item = &Verdict> {

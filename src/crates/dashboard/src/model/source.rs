@@ -68,7 +68,12 @@ impl Source {
             headers: Vec::new(),
             auth: None,
             is_idempotent: false,
-            scrape_interval: Self::DEFAULT_SCRAPE_INTERVAL,
+            // A line may be logged at any moment.
+            scrape_interval: if kind == SourceKind::Loki {
+                1_000
+            } else {
+                Self::DEFAULT_SCRAPE_INTERVAL
+            },
             overlap: 300_000,
             stream: StreamSettings::default(),
             written: json!({ "type": kind.word(), "url": url }).into(),

@@ -16,7 +16,7 @@ pub enum VariableKind {
     Interval,
     Constant,
     Text,
-    /// Its options are the Prometheus sources.
+    /// Its options are the sources of one type.
     Source,
     /// Matchers that are added to every selector that goes to its source.
     Filters,
@@ -94,7 +94,7 @@ pub struct OptionQuery {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum OptionSubject {
-    /// Of Prometheus, such as `label_values(up, job)`.
+    /// Of Prometheus or Loki, such as `label_values(up, job)`.
     Expression(String),
     Path(Box<Lookup>),
 }

@@ -8,7 +8,7 @@ use super::{
     action::Action,
     panel::{Link, Panel, Query},
 };
-use crate::model::{OptionOrder, VariableKind, Zone};
+use crate::model::{OptionOrder, SourceKind, VariableKind, Zone};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Dashboard {
@@ -142,6 +142,9 @@ pub struct Variable {
     /// What a query variable asks, or what filters apply to: by default the first source of type prometheus.
     #[schemars(extend("x-for" = "query filters"))]
     pub source: Option<String>,
+    /// The type of the sources that it offers: prometheus by default, or loki.
+    #[schemars(extend("x-for" = "source"))]
+    pub source_type: Option<SourceKind>,
     /// label_values(selector, label), label_names(), metrics(regex), query_result(expr), or a selector.
     /// For JSON, a query as a panel has it.
     #[schemars(with = "Option<TextOrQuery>")]

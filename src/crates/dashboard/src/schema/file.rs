@@ -58,7 +58,7 @@ pub struct Source {
     #[schemars(extend("x-for" = "prometheus"))]
     pub scrape_interval: Option<Duration>,
     /// How much of a range is fetched again at each refresh, for late samples: 5m by default.
-    #[schemars(extend("x-for" = "prometheus"))]
+    #[schemars(extend("x-for" = "prometheus loki"))]
     pub overlap: Option<Duration>,
     /// Streams: for the name of an event, or * for any, the key prefixes that it makes stale.
     #[schemars(extend("x-for" = "sse websocket"))]

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     decode::with_place,
-    model::{ActionMethod, Caption, Format, Orientation, PanelKind, Placement, Tooltip},
+    model::{ActionMethod, Caption, Format, Lines, Orientation, PanelKind, Placement, Tooltip},
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -36,7 +36,7 @@ pub struct Panel {
     pub max_points: Option<u32>,
     /// The shortest step: by default the source's scrape_interval. It may be a variable.
     pub min_step: Option<String>,
-    /// The panel's own start, such as now-5m, while the dashboard's range is a relative one.
+    /// The panel's own start, such as now-5m, while the dashboard's range is a relative one. It may be a variable.
     pub time_from: Option<String>,
     /// Shows the range that lies this much earlier.
     pub time_shift: Option<Duration>,
@@ -74,6 +74,8 @@ pub struct Panel {
     pub buckets: Option<Buckets>,
     #[schemars(extend("x-for" = "timeseries"))]
     pub tooltip: Option<Tooltip>,
+    #[schemars(extend("x-for" = "logs"))]
+    pub lines: Option<Lines>,
     /// Shows each stack as shares of its total.
     #[serde(default)]
     #[schemars(extend("x-for" = "timeseries barchart"))]
@@ -180,21 +182,24 @@ pub struct Query {
     /// JSON: the field of each record that holds its value.
     #[schemars(extend("x-for" = "json health sse websocket tabs"))]
     pub value: Option<String>,
-    /// Prometheus: PromQL.
-    #[schemars(extend("x-for" = "prometheus"))]
+    /// PromQL, or LogQL for Loki.
+    #[schemars(extend("x-for" = "prometheus loki"))]
     pub expr: Option<String>,
-    /// Prometheus: asks for one instant. That is the default where the panel shows no past.
-    #[schemars(extend("x-for" = "prometheus"))]
+    /// Asks for one instant. That is the default where the panel shows no past.
+    #[schemars(extend("x-for" = "prometheus loki"))]
     pub instant: Option<bool>,
-    /// Prometheus: by default rows in a table, heatmap in a heatmap, and series elsewhere.
-    #[schemars(extend("x-for" = "prometheus"))]
+    /// By default rows in a table, heatmap in a heatmap, and series elsewhere.
+    #[schemars(extend("x-for" = "prometheus loki"))]
     pub format: Option<Format>,
-    /// Prometheus: the shortest step, and the scrape interval for $__rate_interval.
-    #[schemars(extend("x-for" = "prometheus"))]
+    /// The shortest step, and the scrape interval for $__rate_interval.
+    #[schemars(extend("x-for" = "prometheus loki"))]
     pub min_step: Option<String>,
-    /// Prometheus: multiplies the step.
-    #[schemars(extend("x-for" = "prometheus"))]
+    /// Multiplies the step.
+    #[schemars(extend("x-for" = "prometheus loki"))]
     pub step_factor: Option<u8>,
+    /// Loki: how many of the newest lines to ask for: 1000 by default.
+    #[schemars(extend("x-for" = "loki"))]
+    pub max_lines: Option<u16>,
     /// Prometheus: a time series or a heatmap also marks the exemplars.
     #[serde(default)]
     #[schemars(extend("x-for" = "prometheus"))]

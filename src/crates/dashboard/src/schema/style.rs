@@ -108,6 +108,9 @@ pub struct Style {
     /// A logarithmic axis.
     #[schemars(extend("x-for" = "timeseries"))]
     pub log: Option<bool>,
+    /// An axis that is linear this near to zero and logarithmic beyond, on both sides.
+    #[schemars(extend("x-for" = "timeseries"))]
+    pub symlog: Option<f64>,
     /// Puts zero in the middle of the axis.
     #[schemars(extend("x-for" = "timeseries"))]
     pub centered: Option<bool>,

@@ -1,4 +1,4 @@
-//! Variables in PromQL. No value from an address or a server can end the string that it is in.
+//! Variables in PromQL and LogQL. No value from an address or a server can end the string that it is in.
 
 use lookout_data::nearest;
 
@@ -49,14 +49,15 @@ impl Scope {
             position.pass(text);
             filled.expr += text;
             let Some(reference) = reference else { break };
-            // `label_replace` refers to a named group in the same way.
-            let is_group = template.contains(&format!("<{}>", reference.name));
+            // `label_replace` refers to a named group in the same way, and LogQL to a template's variable.
+            let is_own = template.contains(&format!("<{}>", reference.name))
+                || template.contains(&format!("${} :=", reference.name));
             let value = match self.get(reference.name) {
                 _ if position.closer == Some('\n') || position.is_escaped => {
                     reference.written.into()
                 }
                 Some(binding) => write(binding, reference, &position, &mut filled.warnings)?,
-                None if is_group => reference.written.into(),
+                None if is_own => reference.written.into(),
                 None if self.keeps_unknown_variables => {
                     let name = reference.name;
                     filled.warnings.push(format!("${name} is no variable, and is sent as it is."));

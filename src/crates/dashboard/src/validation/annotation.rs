@@ -45,7 +45,12 @@ pub fn build(
                 text,
                 end,
                 value_is_time,
-                content: Content { targets: vec![target], ..content }.into(),
+                content: Content {
+                    kind: if target.asks_for_lines() { PanelKind::Logs } else { kind },
+                    targets: vec![target],
+                    ..content
+                }
+                .into(),
             })),
             Err(problem) => problems.push(problem),
         }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use lookout_data::{Reducer, Settings, SettingsError, Transform};
+use lookout_data::{Reducer, Settings, SettingsError, TimeRange, Transform};
 
 use super::{
     action,
@@ -18,6 +18,7 @@ use crate::{
     },
     problem::Problem,
     schema,
+    template::references,
 };
 
 /// Builds the panels of one dashboard.
@@ -97,7 +98,10 @@ fn content(
     sources: &Sources,
     variables: &[Variable],
 ) -> Result<Content, Problem> {
-    let time = panel.time_from.map(|from| time_range(from, None, &format!("{place}.time_from")));
+    let time = panel.time_from.map(|from| match references(&from).count() {
+        0 => time_range(from, None, &format!("{place}.time_from")),
+        _ => Ok(TimeRange::since(&from)),
+    });
     let mut content = Content {
         kind,
         time: time.transpose()?,
@@ -118,6 +122,7 @@ fn content(
         percent_change: panel.percent_change,
         buckets: panel.buckets,
         tooltip: panel.tooltip.unwrap_or_default(),
+        lines: panel.lines.unwrap_or_default(),
         offers_filters: panel.filters,
         hides_headings: panel.headings == Some(false),
         percent: panel.percent,
@@ -164,8 +169,9 @@ fn content(
             .push(transformation(written, &format!("{place}.transformations[{index}]"))?);
     }
     if panel.transformations.is_none() && kind.shows_tables() && content.targets.len() > 1 {
-        let is_json = matches!(content.targets[0].subject, Subject::Path(_));
-        content.transforms.extend(Transform::new(Settings::of_kind(if is_json {
+        let first = &content.targets[0];
+        let has_records = matches!(first.subject, Subject::Path(_)) || first.asks_for_lines();
+        content.transforms.extend(Transform::new(Settings::of_kind(if has_records {
             "append"
         } else {
             "merge"
@@ -202,8 +208,9 @@ pub fn target(
             panel_min_step: None,
             step_factor: query.step_factor.unwrap_or(1).max(1).into(),
             has_exemplars: query.exemplars,
+            max_lines: query.max_lines.unwrap_or(Expression::DEFAULT_LINES).max(1),
         }),
-        (_, Some(_)) => return fault("expr needs a source of type prometheus"),
+        (_, Some(_)) => return fault("expr needs a source of type prometheus or loki"),
         (_, None) => Subject::Path(lookup(&query, source.kind, content.kind, place)?.into()),
     };
     let index = content.targets.len();

@@ -104,6 +104,7 @@ pub fn build(written: schema::Style, place: &str) -> Result<Style, Problem> {
         axis: written.axis,
         axis_label: written.axis_label,
         log: written.log,
+        symlog: written.symlog,
         in_chart: written.in_chart,
         in_legend: written.in_legend,
         missing_as: written.missing_as,

@@ -52,17 +52,19 @@ pub fn source(
 ) -> Result<(Source, Option<SourceSwitch>), Problem> {
     let place = format!("{place}.source");
     let is_named = |variable: &&Variable| written.strip_prefix('$') == Some(&variable.name);
-    let among: Vec<Source> = prometheus(sources).cloned().collect();
-    match (variables.iter().find(is_named), among.first().cloned()) {
-        (Some(Variable { name, kind: VariableKind::Source, .. }), Some(first)) => {
+    let switch = variables.iter().find(is_named).filter(|it| it.kind == VariableKind::Source);
+    let offered = switch.iter().flat_map(|variable| &variable.options);
+    let among = Vec::from_iter(offered.flat_map(|id| sources.get(&id.value, &place)).cloned());
+    match switch.zip(among.first().cloned()) {
+        Some((Variable { name, .. }, first)) => {
             Ok((first, Some(SourceSwitch { variable: name.clone(), among })))
         }
-        _ => Ok((sources.get(written, &place)?.clone(), None)),
+        None => Ok((sources.get(written, &place)?.clone(), None)),
     }
 }
 
-fn prometheus(sources: &Sources) -> impl Iterator<Item = &Source> {
-    sources.known.iter().filter(|source| source.kind == SourceKind::Prometheus)
+fn of_kind(sources: &Sources, kind: SourceKind) -> impl Iterator<Item = &Source> {
+    sources.known.iter().filter(move |source| source.kind == kind)
 }
 
 fn variable(
@@ -77,6 +79,10 @@ fn variable(
             format!("{place}.name"),
             "a name has letters, digits and underscores",
         ));
+    }
+    let offered = written.source_type.unwrap_or(SourceKind::Prometheus);
+    if offered.takes() != Takes::Expression {
+        return Err(Problem::error(format!("{place}.source_type"), "this is prometheus or loki"));
     }
     // The options of filters are the names of labels.
     if written.kind == VariableKind::Filters {
@@ -96,7 +102,9 @@ fn variable(
         kind: written.kind,
         is_hidden: written.hidden || written.kind == VariableKind::Constant,
         options: match written.kind {
-            VariableKind::Source => prometheus(sources).map(|source| choice(&source.id)).collect(),
+            VariableKind::Source => {
+                of_kind(sources, offered).map(|source| source.id.as_str().into()).collect()
+            }
             _ => written.options.0.iter().map(choice).collect(),
         },
         auto_points: written.auto_points.unwrap_or(30),
@@ -120,10 +128,12 @@ fn query(
         Json::String(text) => {
             let found = match &written.source {
                 Some(id) => Some(source(id, place, sources, earlier)?),
-                None => prometheus(sources).next().map(|first| (first.clone(), None)),
+                None => of_kind(sources, SourceKind::Prometheus)
+                    .next()
+                    .map(|first| (first.clone(), None)),
             };
-            let found = found.filter(|(source, _)| source.kind == SourceKind::Prometheus);
-            let either = "a source of type prometheus, or a query such as { \"source\", \"path\", \"select\" }";
+            let found = found.filter(|(source, _)| source.kind.takes() == Takes::Expression);
+            let either = "a source of type prometheus or loki, or a query such as { \"source\", \"path\", \"select\" }";
             (OptionSubject::Expression(text), found.ok_or_else(|| needs(either))?)
         }
         mut json => {

@@ -23,6 +23,8 @@ pub struct Scale {
     pub min: f64,
     pub max: f64,
     is_log: bool,
+    /// How near to zero a symmetric log scale is linear.
+    symlog: Option<f64>,
     is_binary: bool,
 }
 
@@ -38,11 +40,14 @@ impl Scale {
     /// is not above zero on a log scale.
     pub fn new(style: &Style, data: Extent) -> Self {
         let is_log = style.log == Some(true);
+        let symlog = style.symlog.filter(|near| near.is_normal() && *near > 0.0 && !is_log);
         let is_binary = style.unit.as_ref().is_some_and(Unit::is_binary);
         let fits = |end: &f64| end.is_finite() && (!is_log || *end > 0.0);
         let between = |(min, max): (f64, f64)| {
-            let scale = Self { min, max, is_log, is_binary };
-            (fits(&min) && fits(&max) && scale.position(max) == 1.0 && min < max).then_some(scale)
+            // Ends that are too far from its linear part for a float get a linear scale.
+            let scales = [symlog, None].map(|symlog| Self { min, max, is_log, symlog, is_binary });
+            let is_sound = fits(&min) && fits(&max) && min < max;
+            scales.into_iter().find(|scale| is_sound && scale.position(max) == 1.0)
         };
         let (min, max) = (style.min.filter(fits), style.max.filter(fits));
         let around = |ends| if is_log { powers_around(ends) } else { padded(ends) };
@@ -55,12 +60,16 @@ impl Scale {
             .or_else(|| fitted(data?))
             .or_else(|| fitted(min.xor(max).map(|end| (end, end))?))
             .or_else(|| between(around(data?)))
-            .unwrap_or(Self { min: f64::from(is_log), max: 10.0, is_log, is_binary })
+            .unwrap_or(Self { min: f64::from(is_log), max: 10.0, is_log, symlog: None, is_binary })
     }
 
     /// From 0 at `min` to 1 at `max`.
     pub fn position(&self, value: f64) -> f64 {
-        let along = |value: f64| if self.is_log { value.max(0.0).log10() } else { value };
+        let along = |value: f64| match self.symlog {
+            Some(near) => (value / near).asinh(),
+            None if self.is_log => value.max(0.0).log10(),
+            None => value,
+        };
         fraction(along(value), along(self.min), along(self.max)).clamp(-FARTHEST, FARTHEST)
     }
 
@@ -68,7 +77,7 @@ impl Scale {
     pub fn heights(&self, values: &[f64]) -> Vec<f64> {
         let (mut heights, baseline, length) =
             (values.to_vec(), self.baseline(), self.max - self.min);
-        let is_plain = !self.is_log && length.is_finite();
+        let is_plain = !self.is_log && self.symlog.is_none() && length.is_finite();
         for height in &mut heights {
             // Nearly all are on a plain scale and in sight, and there may be a million.
             let share = (*height - self.min) / length;
@@ -87,7 +96,11 @@ impl Scale {
     /// Round values in ascending order, with about `room` gaps between the labelled ones or fewer.
     pub fn ticks(&self, room: f64) -> Vec<Tick> {
         let room = if room >= 1.0 { room.min(MAX_TICKS as f64) } else { 1.0 };
-        let mut ticks = if self.is_log { self.log_ticks(room) } else { Vec::new() };
+        let mut ticks = match self.symlog {
+            Some(near) => self.symlog_ticks(near, room),
+            None if self.is_log => self.log_ticks(room),
+            None => Vec::new(),
+        };
         if ticks.iter().filter(|tick| tick.is_labelled).count() < 2 {
             let even = self.even_ticks(room);
             ticks = if self.is_log && even.len() < 2 && !ticks.is_empty() { ticks } else { even };
@@ -125,6 +138,18 @@ impl Scale {
                 is_labelled: labelled.contains(&digit),
             })
         }))
+    }
+
+    /// Zero, and powers of ten on both sides of it.
+    fn symlog_ticks(&self, near: f64, room: f64) -> Vec<Tick> {
+        let (low, high) = (near.log10().ceil(), self.max.max(-self.min).max(near).log10());
+        let sides = if self.min < 0.0 && self.max > 0.0 { 2.0 } else { 1.0 };
+        let stride = (sides * (high - low + 1.0) / room).ceil().max(1.0) as usize;
+        let first = low as i32 + stride as i32 - 1;
+        let powers =
+            Vec::from_iter((first..=high as i32).step_by(stride).map(|it| decimal(1.0, it)));
+        let values = powers.iter().rev().map(|power| -power).chain([0.0]).chain(powers.clone());
+        self.within(values.map(|value| Tick { value, is_labelled: true }))
     }
 
     fn within(&self, ticks: impl Iterator<Item = Tick>) -> Vec<Tick> {
@@ -211,9 +236,10 @@ mod tests {
     }
 
     fn style() -> impl Strategy<Value = Style> {
-        let bounds = prop::array::uniform4(option::weighted(0.4, awkward_number()));
+        let bounds = prop::array::uniform5(option::weighted(0.4, awkward_number()));
         (bounds, any::<[bool; 3]>(), "none|bytes|ms|datetime|dtdurations|hex").prop_map(
-            |([min, max, soft_min, soft_max], [log, stack, negative], unit)| Style {
+            |([min, max, soft_min, soft_max, symlog], [log, stack, negative], unit)| Style {
+                symlog,
                 min,
                 max,
                 soft_min,
@@ -266,5 +292,16 @@ mod tests {
             let (from, to) = drawable_span((from, to));
             prop_assert!(-8.61e15 < from && from < to && to < 8.61e15);
         }
+    }
+
+    #[test]
+    fn a_symmetric_log_scale_has_zero_and_powers_on_both_sides() {
+        let style =
+            Style { symlog: Some(1.0), min: Some(-100.0), max: Some(100.0), ..Style::default() };
+        let scale = Scale::new(&style, None);
+        let values = scale.ticks(10.0).into_iter().map(|tick| tick.value);
+        assert_eq!(Vec::from_iter(values), [-100.0, -10.0, -1.0, 0.0, 1.0, 10.0, 100.0]);
+        assert_eq!(scale.position(0.0), 0.5);
+        assert!((scale.position(10.0) - 0.783).abs() < 0.001);
     }
 }

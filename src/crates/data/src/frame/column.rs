@@ -99,6 +99,7 @@ impl PartialEq for Cells {
 impl Column {
     pub const TIME: &str = "Time";
     pub const VALUE: &str = "Value";
+    pub const LINE: &str = "Line";
 
     pub fn new(name: &str, kind: ColumnKind, cells: Vec<Value>) -> Self {
         Self { name: name.into(), kind, cells: cells.into(), ..Self::default() }

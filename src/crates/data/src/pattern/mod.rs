@@ -84,6 +84,22 @@ impl Pattern {
         self.search(text, |search| Ok(search.find(0)?.map(|_| self.captures(search))))?
     }
 
+    /// The first, or with the flag `g` each up to the first that is empty.
+    pub fn find_all(&self, text: &str) -> Vec<Captures> {
+        let all = self.search(text, |search| {
+            let (mut all, mut from) = (Vec::new(), 0);
+            while let Some(found) = search.find(from)? {
+                all.push(self.captures(search));
+                from = found.end;
+                if !self.0.is_global || found.is_empty() {
+                    break;
+                }
+            }
+            Ok(all)
+        });
+        all.unwrap_or_default()
+    }
+
     /// `$1` in `with` stands for the first group.
     pub fn replace(&self, text: &str, with: &str) -> String {
         let replaced = self.search(text, |search| {

@@ -106,6 +106,8 @@ style! {
     axis: Axis,
     axis_label: String,
     log: bool,
+    /// The axis is linear this near to zero, and logarithmic beyond. 0 is an ordinary axis.
+    symlog: f64,
     /// Zero is in the middle of the axis.
     centered: bool,
     in_chart: bool,

@@ -8,6 +8,7 @@ mod collapse;
 mod combined;
 mod concatenate;
 mod convert;
+mod extract;
 mod filter;
 mod group;
 mod join;
@@ -27,6 +28,7 @@ mod sort;
 mod split;
 mod step;
 mod transpose;
+mod trends;
 
 use std::{fmt, rc::Rc};
 
@@ -58,6 +60,8 @@ const KINDS: &[(&str, Build)] = &[
     ("transpose", transpose::build),
     ("split", split::build),
     ("series_to_rows", series_to_rows::build),
+    ("trends", trends::build),
+    ("extract", extract::build),
     ("select", select::build),
     ("queries", queries::build),
     ("order", order::build),

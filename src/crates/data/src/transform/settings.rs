@@ -15,23 +15,26 @@ pub struct Settings {
     pub kind: String,
     /// A regular expression: the step leaves the tables of other queries as they are.
     pub queries: Option<String>,
-    /// join, sort: the column to go by. labels, join_labels: the label that names the values.
-    #[schemars(extend("x-for" = "join sort labels join_labels"))]
+    /// join, sort: the column to go by. labels, join_labels: the label that names the values. extract: the column to read.
+    #[schemars(extend("x-for" = "join sort labels join_labels extract"))]
     pub by: Option<String>,
     /// select, order, to_number, to_text, to_time, group, calculate: columns by name. labels, join_labels: the labels to keep.
     /// pivot: those that give the rows, the columns and the cells.
     #[serde(default)]
     #[schemars(extend("x-for" = "select order to_number to_text to_time group calculate labels join_labels pivot"))]
     pub columns: Texts,
-    /// select, rename: for the names of columns. queries: for the ids of queries.
-    #[schemars(extend("x-for" = "select rename queries"))]
+    /// select, rename: for the names of columns. queries: for the ids of queries. extract: each named group gives a column.
+    #[schemars(extend("x-for" = "select rename queries extract"))]
     pub regex: Option<String>,
     /// calculate: the new column. transpose: the column of the old names. rename: what replaces a match, with $1 for its first group.
     #[schemars(extend("x-for" = "calculate rename transpose"))]
     pub name: Option<String>,
-    /// rename: the new name for each old one.
-    #[schemars(extend("x-for" = "rename"))]
+    /// rename: the new name for each old one. extract: a column's name for each path in the JSON, such as user.id.
+    #[schemars(extend("x-for" = "rename extract"))]
     pub names: Option<IndexMap<String, String>>,
+    /// extract: by default json, or pairs where the text is not JSON.
+    #[schemars(extend("x-for" = "extract"))]
+    pub format: Option<TextFormat>,
     /// select, filter: keeps the others instead. sort: from the largest down.
     #[serde(default)]
     #[schemars(extend("x-for" = "select filter sort"))]
@@ -72,15 +75,15 @@ pub struct Settings {
     #[serde(default)]
     #[schemars(extend("x-for" = "reduce"))]
     pub labels: bool,
-    /// calculate: over the columns of each row.
-    #[schemars(extend("x-for" = "calculate"))]
+    /// calculate: over the columns of each row. trends: the figure beside each line.
+    #[schemars(extend("x-for" = "calculate trends"))]
     pub reduce: Option<Reducer>,
     /// calculate: between two columns, each of which may be a number in quotes.
     #[schemars(extend("x-for" = "calculate"))]
     pub operator: Option<Operator>,
-    /// calculate: leaves only the new column and the time.
+    /// calculate, extract: leaves only the new columns and the time.
     #[serde(default)]
-    #[schemars(extend("x-for" = "calculate"))]
+    #[schemars(extend("x-for" = "calculate extract"))]
     pub replace: bool,
 }
 
@@ -121,6 +124,13 @@ pub enum JoinMode {
     Inner,
     /// Every pair, and the rows that have no partner.
     Full,
+}
+
+#[apply(keyword)]
+pub enum TextFormat {
+    Json,
+    /// Such as `level=warn msg="too slow"`.
+    Pairs,
 }
 
 /// Those that are words take only the left operand.

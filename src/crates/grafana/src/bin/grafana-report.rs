@@ -53,7 +53,8 @@ fn read(file: &Path) -> Result<Import, String> {
         return Err(Import::too_large());
     }
     let bytes = fs::read(file).map_err(|error| error.to_string())?;
-    let sources = [Source::new(SourceKind::Prometheus, "prometheus", "")];
+    let sources =
+        [SourceKind::Prometheus, SourceKind::Loki].map(|kind| Source::new(kind, kind.word(), ""));
     Import::read(&String::from_utf8_lossy(&bytes), &serde_json::Value::Null, &sources)
 }
 
@@ -65,14 +66,17 @@ fn report(files: &[PathBuf], out: &mut impl Write) -> io::Result<bool> {
     for file in files {
         let name = file.file_name().unwrap_or_default().display();
         match read(file) {
-            Ok(Import { report, .. }) => {
+            Ok(Import { report, dashboard }) => {
                 let counts = report.counts();
                 totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
                 let question = match report.unassigned.len() {
                     0 => String::new(),
                     count => format!("; it asks for the source of each of {count} data sources"),
                 };
-                line(format!("{name}: {}{question}", Support::tally(counts)))?;
+                let mut targets = dashboard.contents().flat_map(|content| &content.targets);
+                let uses_loki = targets.any(|target| target.source.kind == SourceKind::Loki);
+                let need = if uses_loki { "; it needs a source of type loki" } else { "" };
+                line(format!("{name}: {}{need}{question}", Support::tally(counts)))?;
                 whole += usize::from(details(&report).is_empty());
                 details(&report).into_iter().try_for_each(&mut line)?;
             }

@@ -9,7 +9,7 @@ fn each_data_source_is_the_source_that_the_user_names() {
     let of = |uid| panel("stat", json!({ "datasource": { "type": "prometheus", "uid": uid } }));
     let file = json!({ "panels": [of("east-1"), of("west-1")] }).to_string();
     let read = |entry| Import::read(&file, &entry, &sources(&["a", "b"])).unwrap();
-    assert_eq!(read(Json::Null).report.unassigned, ["east-1", "west-1"]);
+    assert_eq!(read(Json::Null).report.unassigned_names(), "east-1, west-1");
 
     let import = read(json!({ "sources": { "east-1": "b", "west-1": "a" } }));
     let asked = import.dashboard.contents().map(|content| content.targets[0].source.id.clone());
@@ -57,4 +57,35 @@ fn an_automatic_refresh_follows_the_range_and_an_old_link_finds_its_dashboard_by
         assert_eq!(dashboard.written["refresh"], refresh);
         assert_eq!(dashboard.written["links"][0]["search"], "Store");
     }
+}
+
+#[test]
+fn events_that_grafana_stores_are_read_from_it_if_it_is_a_source() {
+    let target =
+        json!({ "type": "tags", "tags": ["a&b", "env:$env"], "limit": 5, "matchAny": true });
+    let file = json!({ "panels": [], "annotations": { "list": [{ "name": "Deploys", "target": target }] } });
+    assert!(read(&file).unwrap().report.notes[0].contains("with the id \"grafana\""));
+
+    let import =
+        Import::read(&file.to_string(), &Json::Null, &[Source::json("grafana", "/g")]).unwrap();
+    assert_eq!(import.report.notes, [""; 0]);
+    assert_eq!(
+        import.dashboard.written["annotations"][0]["query"]["path"],
+        "api/annotations?from=${__from}&to=${__to}&limit=5&matchAny=true&tags=a%26b&tags=env%3A$env"
+    );
+}
+
+#[test]
+fn an_alert_list_lacks_quiet_rules_only_where_grafana_would_list_them() {
+    let findings = |mut options: Json| {
+        options["stateFilter"] = json!({ "normal": true });
+        let import = read(&json!({ "panels": [{ "type": "alertlist", "options": options }] }));
+        import.unwrap().report.verdicts[0].findings.len()
+    };
+    assert_eq!(findings(json!({})), 0);
+    assert_eq!(
+        findings(json!({ "showInactiveAlerts": true, "alertInstanceLabelFilter": "{a=\"b\"}" })),
+        0
+    );
+    assert_eq!(findings(json!({ "showInactiveAlerts": true })), 1);
 }

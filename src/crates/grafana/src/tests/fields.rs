@@ -136,3 +136,22 @@ fn a_format_of_dates_is_kept_or_reported() {
     let import = read(&json!({ "panels": [panel("stat", keys("Qo"))] })).unwrap();
     assert_eq!(import.report.verdicts[0].support, Support::Partial);
 }
+
+#[test]
+fn a_symmetric_log_scale_keeps_its_linear_part() {
+    let scale = |keys| {
+        configured("timeseries", json!({ "custom": { "scaleDistribution": keys } }), &[])
+            .style
+            .symlog
+    };
+    assert_eq!(scale(json!({ "type": "symlog", "log": 2 })), Some(1.0));
+    assert_eq!(scale(json!({ "type": "symlog", "linearThreshold": 5 })), Some(5.0));
+    assert_eq!(scale(json!({ "type": "linear", "linearThreshold": 5 })), None);
+}
+
+#[test]
+fn a_column_is_hidden_by_a_flag_that_is_written_as_text() {
+    let content =
+        configured("table", json!({}), &[over("byName", "a", "custom.hidden", json!("true"))]);
+    assert_eq!(content.style_of(&series("a", 1.0)).hidden, Some(true));
+}

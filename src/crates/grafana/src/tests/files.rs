@@ -182,16 +182,6 @@ fn variables_keep_their_kind_options_and_choice() {
 }
 
 #[test]
-fn a_variable_that_wants_every_match_is_reported() {
-    let notes = |regex| {
-        let list = json!([{ "name": "job", "type": "query", "query": "label_values(job)", "regex": regex }]);
-        read(&json!({ "panels": [], "templating": { "list": list } })).unwrap().report.notes
-    };
-    assert_eq!(notes("/(a.)/g"), ["$job takes only the first match of its regex in each value."]);
-    assert_eq!(notes("/(log)/"), [""; 0]);
-}
-
-#[test]
 fn a_data_source_variable_chooses_among_the_configured_sources() {
     let file = json!({
         "templating": { "list": [{ "name": "ds", "type": "datasource", "query": "prometheus" }] },

@@ -5,6 +5,7 @@ mod dashboards;
 mod fields;
 mod files;
 mod hostile;
+mod loki;
 mod panels;
 mod transformations;
 

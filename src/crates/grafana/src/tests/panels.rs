@@ -16,8 +16,8 @@ fn named(name: &str, values: &[f64]) -> Column {
 #[test]
 fn whatever_cannot_be_honoured_is_said() {
     use Support::{None, Partial};
-    let loki = json!({ "refId": "B", "expr": "{a=\"b\"}", "datasource": { "type": "loki" } });
-    let mixed = json!({ "datasource": "-- Mixed --", "targets": [{ "expr": "up" }, loki] });
+    let other = json!({ "refId": "B", "expr": "{a=\"b\"}", "datasource": { "type": "influxdb" } });
+    let mixed = json!({ "datasource": "-- Mixed --", "targets": [{ "expr": "up" }, other] });
     let over = |id, property| {
         json!({ "fieldConfig": { "overrides": [
         { "matcher": { "id": id, "options": "(" }, "properties": [{ "id": property, "value": "s" }] },
@@ -25,7 +25,13 @@ fn whatever_cannot_be_honoured_is_said() {
     };
     for (kind, keys, support, is_on_panel, finding) in [
         ("geomap", json!({}), None, true, "type \"geomap\""),
-        ("stat", json!({ "datasource": { "type": "loki" } }), None, true, "source \"loki\""),
+        (
+            "stat",
+            json!({ "datasource": { "type": "influxdb" } }),
+            None,
+            true,
+            "source \"influxdb\"",
+        ),
         (
             "stat",
             json!({ "datasource": "${DS_LOG STORE}" }),

@@ -242,3 +242,37 @@ fn a_group_by_a_column_that_is_not_there_says_so() {
     let note = "A transformation names the field \"Host\", and there is none. The fields are: host, Value.";
     assert_eq!(*context.notes, [note]);
 }
+
+#[test]
+fn each_series_becomes_a_row_with_the_figure_that_its_query_asks_for() {
+    let steps = json!([{ "id": "timeSeriesTable", "options": { "B": { "stat": "mean" } } }, { "id": "merge" }]);
+    assert_eq!(after(steps, &series()), "way,Trend #A,Trend #B|in,4,|out,,20");
+}
+
+#[test]
+fn fields_are_extracted_from_json_pairs_and_patterns() {
+    let lines = |texts: [&str; 2]| {
+        let lines = Column::new("Line", ColumnKind::Text, texts.map(Value::from).into());
+        [Frame::from(vec![Column::of_times([1.0, 2.0].into()), lines])]
+    };
+    let (json, pairs) =
+        (lines([r#"{"a": {"b": [7]}, "Line": 1}"#, "cut off"]), lines(["n=1 m=x", "m=y"]));
+    let extracted = |mut options: Json, tables: &[Frame]| {
+        (options["source"], options["replace"]) = ("Line".into(), true.into());
+        transformed("extractFields", options, tables)
+    };
+    assert_eq!(extracted(json!({ "keepTime": true }), &pairs), "Time,n,m|1,1,x|2,,y");
+    assert_eq!(
+        extracted(json!({ "format": "regexp", "regExp": "/m=(?<letter>.)/" }), &pairs),
+        "letter|x|y"
+    );
+    let paths = json!([{ "path": "a.b[0]", "alias": "first" }, { "path": "Line" }]);
+    assert_eq!(
+        extracted(json!({ "format": "json", "jsonPaths": paths }), &json),
+        "first,Line|7,1|,"
+    );
+    assert!(
+        transformed("extractFields", json!({ "source": "Line" }), &json)
+            .starts_with("Time,Line,a,Line 1|")
+    );
+}

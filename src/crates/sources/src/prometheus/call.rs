@@ -1,4 +1,4 @@
-//! What can be asked of Prometheus.
+//! What can be asked of Prometheus, and of Loki, whose API is modelled on it.
 
 use std::fmt;
 
@@ -26,6 +26,12 @@ pub enum ApiCall {
     Exemplars {
         expr: String,
         window: Window,
+    },
+    /// The newest lines of Loki's within the window.
+    Lines {
+        expr: String,
+        window: Window,
+        limit: u16,
     },
     /// `labels`, `label/<name>/values` or `series`, for the series that a selector matches.
     List {
@@ -65,6 +71,9 @@ impl fmt::Display for ApiCall {
             Self::Exemplars { expr, window: Window { from, to } } => {
                 write!(f, "query_exemplars?{from}..{to} {expr}")
             }
+            Self::Lines { expr, window: Window { from, to }, limit } => {
+                write!(f, "query_range?{from}..{to},{limit} lines {expr}")
+            }
             Self::List { list, selector, window: Window { from, to } } => {
                 let selector = selector.as_deref().unwrap_or_default();
                 write!(f, "{}?{from}..{to} {selector}", list.endpoint())
@@ -93,6 +102,7 @@ impl ApiCall {
         match self {
             Self::Instant { expr, .. }
             | Self::Range { expr, .. }
+            | Self::Lines { expr, .. }
             | Self::Exemplars { expr, .. } => Some(expr),
             Self::List { .. } => None,
         }

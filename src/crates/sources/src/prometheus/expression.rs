@@ -1,7 +1,7 @@
 //! From a panel's expression to what is asked: its step, and the variables that follow from that.
 
 use lookout_dashboard::{
-    Binding, Expression, Filled, LabelFilter, Scope, Source, Unbound, references,
+    Binding, Expression, Filled, LabelFilter, Scope, Source, SourceKind, Unbound, references,
 };
 use lookout_data::{Duration, Edge, Millis, Window};
 
@@ -110,11 +110,20 @@ pub fn call_for(
     let growing = growing.map(|name| Binding::constant(name, &placeholder(name)));
     let scope =
         scope.with(intervals(step, rate_interval).chain(range_variables(scope)).chain(growing));
+    // Loki's name for the time that one value is about.
+    let automatic = match expression.is_instant {
+        true => scope.text("$__range"),
+        false => Duration(step).to_string(),
+    };
+    let is_loki = source.kind == SourceKind::Loki;
+    let scope = scope.with(is_loki.then(|| Binding::constant("__auto", &automatic)));
     let uses_range = references(&expression.expr).any(|used| used.name.starts_with("__range"));
     let Filled { expr, warnings } = scope.promql(expression.expr.trim())?;
     let filters = scope.filters.iter().filter(|(id, _)| *id == source.id);
-    let expr = LabelFilter::apply(filters.map(|(_, filter)| filter), &expr);
-    let call = if expression.is_instant {
+    let expr = LabelFilter::apply(filters.map(|(_, filter)| filter), &expr, source.kind);
+    let call = if source.kind.asks_for_lines(&expr) {
+        ApiCall::Lines { expr, window: scope.window, limit: expression.max_lines }
+    } else if expression.is_instant {
         let may_be_future = !matches!(from, Edge::Ago(0..)) && !is_over(from);
         let is_growing = !has_fixed_length && expr.contains("${__range");
         ApiCall::Instant { expr, at: to, since: (may_be_future || is_growing).then_some(from) }

@@ -24,7 +24,8 @@ impl OptionsCall {
         let (function, argument) = call.map_or(("", ""), |(name, rest)| (name.trim(), rest.trim()));
         let list = |list, selector: &str| ApiCall::List {
             list,
-            selector: Some(selector.trim().to_owned()).filter(|selector| !selector.is_empty()),
+            selector: Some(selector.trim().to_owned())
+                .filter(|selector| !matches!(&**selector, "" | "{}")),
             window,
         };
         let (mut names, mut picked) = (None, None);

@@ -4,7 +4,7 @@ use leader_proto::{
     BodyReader, DecodeContext, Extension, FetchContext, FetchError, Query, QueryKey, Request,
     Response,
 };
-use lookout_dashboard::Source;
+use lookout_dashboard::{Source, SourceKind};
 use lookout_data::{Duration, Millis, Window};
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ use super::{
     exemplars,
     expression::with_elapsed,
     matrix::{Matrix, SETTLES_AFTER, Slice},
-    reply::{FUTURE, Reply, refusal},
+    reply::{FUTURE, Reply, refusal, refusal_in_text},
     samples::SampleReader,
     step::{MAX_STEPS, rung_within},
 };
@@ -25,6 +25,7 @@ const MINUTE: Millis = 60_000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PrometheusQuery {
     source: String,
+    kind: SourceKind,
     scrape_interval: Millis,
     overlap: Millis,
     pub call: ApiCall,
@@ -47,8 +48,8 @@ enum Shape {
 
 impl PrometheusQuery {
     pub fn new(source: &Source, call: ApiCall) -> Self {
-        let Source { scrape_interval, overlap, .. } = *source;
-        Self { source: source.id.clone(), scrape_interval, overlap, call }
+        let Source { kind, scrape_interval, overlap, .. } = *source;
+        Self { source: source.id.clone(), kind, scrape_interval, overlap, call }
     }
 }
 
@@ -63,13 +64,20 @@ impl Query for PrometheusQuery {
     fn request(&self, cx: &FetchContext<Reply>) -> Request {
         let (now, interval) = (cx.server_time.as_millis(), cx.interval.as_millis());
         let floored = |time: Millis, unit: Millis| seconds(time / unit * unit);
+        let is_loki = self.kind == SourceKind::Loki;
         let (endpoint, fields, shape, end) = match &self.call {
             ApiCall::Instant { at: to, since: Some(from), .. }
             | ApiCall::Range { window: Window { from, to }, .. }
+            | ApiCall::Lines { window: Window { from, to }, .. }
                 if from.at(now) > now =>
             {
                 // It is asked all the same, as its reply may show that the clock is behind.
-                ("query".into(), vec![("query", "0".into())], Shape::Future, to)
+                (
+                    "query".into(),
+                    vec![("query", if is_loki { "vector(0)" } else { "0" }.into())],
+                    Shape::Future,
+                    to,
+                )
             }
             ApiCall::Instant { expr, at, since } => {
                 // No sample comes sooner than a scrape, but the refresh button means now.
@@ -114,15 +122,27 @@ impl Query for PrometheusQuery {
                 ];
                 ("query_exemplars".into(), fields, Shape::Document, &window.to)
             }
+            ApiCall::Lines { expr, window, limit } => {
+                let (from, to) = window.at(now);
+                let fields = vec![
+                    ("query", with_elapsed(expr, to.min(now) - from)),
+                    ("start", seconds(from)),
+                    ("end", seconds(to)),
+                    ("limit", limit.to_string()),
+                    ("direction", "backward".into()),
+                ];
+                ("query_range".into(), fields, Shape::Document, &window.to)
+            }
             ApiCall::List { list, selector, window } => {
                 let (from, to) = window.at(now);
-                let mut fields = Vec::from_iter(selector.clone().map(|text| ("match[]", text)));
+                let key = if is_loki && *list != List::Series { "query" } else { "match[]" };
+                let mut fields = Vec::from_iter(selector.clone().map(|text| (key, text)));
                 fields.push(("start", floored(from, MINUTE)));
                 fields.push(("end", floored(to + MINUTE, MINUTE)));
                 (list.endpoint(), fields, Shape::Document, &window.to)
             }
         };
-        let path = format!("api/v1/{endpoint}");
+        let path = format!("{}api/v1/{endpoint}", if is_loki { "loki/" } else { "" });
         let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(&fields).finish();
         let takes_only_get = matches!(self.call, ApiCall::List { list: List::Values(_), .. });
         let request = match form.len() <= MAX_GET_LENGTH || takes_only_get {
@@ -144,6 +164,9 @@ impl Query for PrometheusQuery {
                 found
                     .map_or_else(|| document(&exemplars::refused(response.status)), Ok)
                     .map(Reply::Document)
+            }
+            _ if !response.is_success() && self.kind == SourceKind::Loki => {
+                Err(refusal_in_text(&response))
             }
             _ if !response.is_success() => Err(refusal(&response)),
             Some(Shape::Range(slice)) => Matrix::decode(&response, *slice).map(Reply::Matrix),

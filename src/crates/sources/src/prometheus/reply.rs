@@ -17,7 +17,7 @@ use crate::json::{Document, json_error};
 const MAX_MESSAGE: usize = 1_000;
 pub(super) const NATIVE_HISTOGRAMS: &str = "Native histograms are left out; show them in a heatmap or a histogram, or wrap them in histogram_quantile.";
 pub(super) const NOT_PROMETHEUS: &str =
-    "The reply is not one of Prometheus's. Check the source's url.";
+    "The reply is not one of Prometheus's or Loki's. Check the source's url.";
 const PARTIAL: &str = "The server says that this result is partial.";
 /// Stands for the answer to a range that lies wholly in the future.
 pub(crate) const FUTURE: &str =
@@ -85,6 +85,17 @@ pub(crate) fn refusal(response: &Response) -> FetchError {
         }
         _ if response.is_success() => FetchError::Refused(NOT_PROMETHEUS.into()),
         _ => FetchError::Status(response.status),
+    }
+}
+
+/// Loki gives its cause as plain text.
+pub(super) fn refusal_in_text(response: &Response) -> FetchError {
+    let text = response.body.trim();
+    match response.status {
+        400 | 422 if !text.is_empty() && !text.starts_with(['{', '<']) => {
+            FetchError::Refused(text.chars().take(MAX_MESSAGE).collect())
+        }
+        _ => refusal(response),
     }
 }
 

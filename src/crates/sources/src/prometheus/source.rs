@@ -1,7 +1,7 @@
 //! How a panel queries Prometheus, and reads its reply.
 
 use leader_proto::{AnyQuery, Registry};
-use lookout_dashboard::{Expression, Format, PanelKind, Subject, Target, Unbound};
+use lookout_dashboard::{Expression, Format, PanelKind, SourceKind, Subject, Target, Unbound};
 use lookout_data::{Column, Edge, Frame, PanelData, Reducer, RowKind, name_by_labels};
 
 use super::{
@@ -100,8 +100,10 @@ impl SourceType for PrometheusSource {
             name_by_labels(data.frames.iter_mut().map(Frame::values_mut).collect());
         }
         let is_alike = |other: &&Target| matches!(&other.subject, Subject::Expression(other) if other.format == format);
+        // Grafana's tables from Loki always name the query, and sort the labels.
+        let is_loki_table = target.source.kind == SourceKind::Loki && format == Format::Table;
         let value_name = match content.targets.iter().filter(is_alike).count() {
-            1 => Column::VALUE.into(),
+            1 if !is_loki_table => Column::VALUE.into(),
             _ => format!("Value #{}", target.id),
         };
         match format {
@@ -115,7 +117,7 @@ impl SourceType for PrometheusSource {
                 frame::label_rows(&mut data.frames, heading != legend);
                 frame::into_table(&mut data, heading.unwrap_or(&value_name), is_range_vector, false)
             }
-            Format::Table => frame::into_table(&mut data, &value_name, true, true),
+            Format::Table => frame::into_table(&mut data, &value_name, true, !is_loki_table),
         }
         // A reducer that counts missing values must not take a step without a sample for one.
         let counts_missing = !content.kind.has_time_axis()

@@ -14,7 +14,7 @@ use lookout_dashboard::{
     ALL, Binding, Choice, LabelFilter, Scope, Source, Unbound, Variable, VariableKind,
 };
 use lookout_data::{Duration, within_budget};
-use options::OptionReader;
+pub(crate) use options::OptionReader;
 
 use crate::{
     output::Output,

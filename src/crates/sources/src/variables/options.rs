@@ -55,7 +55,7 @@ impl OptionReader {
             Wanted::Prometheus(call) => call.choices(reply.json()),
         };
         let mut options: Vec<(usize, Choice)> =
-            found.into_iter().filter_map(|choice| self.choice(choice)).enumerate().collect();
+            found.into_iter().flat_map(|choice| self.choices(choice)).enumerate().collect();
         sort_by(&mut options, |a, b| a.1.value.cmp(&b.1.value));
         options.dedup_by(|a, b| a.1.value == b.1.value);
         let mut keyed: Vec<_> = (options.into_iter())
@@ -68,14 +68,18 @@ impl OptionReader {
         Ok(keyed.into_iter().map(|(_, choice)| choice).collect())
     }
 
-    fn choice(&self, choice: Choice) -> Option<Choice> {
-        let (Some(regex), item) = (&self.regex, choice.value.as_str()) else { return Some(choice) };
-        let found = regex.find(item)?;
-        let (text, value) = (found.named("text"), found.named("value"));
-        let group = found.groups.get(1).and_then(Option::as_deref);
-        let value = value.or(text).or(group).unwrap_or(item);
+    fn choices(&self, choice: Choice) -> Vec<Choice> {
+        let (Some(regex), item) = (&self.regex, choice.value.as_str()) else { return vec![choice] };
+        let all = regex.find_all(item);
+        let named = |name| all.iter().find_map(|found| found.named(name));
+        let (text, value) = (named("text"), named("value"));
+        let groups = Vec::from_iter(all.iter().filter_map(|found| found.groups.get(1)?.as_deref()));
+        if all.is_empty() || groups.len() > 1 && value.or(text).is_none() {
+            return groups.into_iter().map(Choice::from).collect();
+        }
+        let value = value.or(text).or(groups.first().copied()).unwrap_or(item);
         let label = Some(choice.text.as_str()).filter(|label| *label != item);
-        Some(Choice { text: text.or(label).unwrap_or(value).into(), value: value.into() })
+        vec![Choice { text: text.or(label).unwrap_or(value).into(), value: value.into() }]
     }
 }
 

@@ -172,3 +172,20 @@ proptest! {
         prop_assert_eq!(end, (NOW + late) / 1_000 / step * step);
     }
 }
+
+#[test]
+fn a_panel_s_own_start_may_be_a_variable() {
+    let panel = json!({ "id": "p", "type": "timeseries", "time_from": "$span", "query": { "source": "prom", "expr": "up" } });
+    let (dashboard, _) =
+        parse_dashboard(&json!({ "id": "d", "panels": [panel] }), &[source()]).unwrap();
+    let planned = |value| {
+        let scope = Scope::new(NOW, Window::last(HOUR))
+            .with([lookout_dashboard::Binding::constant("span", value)]);
+        Plan::new(dashboard.contents().next().unwrap(), &scope, &|_| 0)
+    };
+    for value in ["5m", "now-5m"] {
+        let (request, _) = prepare(&planned(value).unwrap().queries[0], at(NOW));
+        assert_eq!(seconds(&request, "start") * 1_000, NOW - 5 * MINUTE);
+    }
+    assert!(planned("soon").is_err());
+}
