@@ -2,13 +2,17 @@
 
 use std::fmt;
 
-use crate::model::SourceKind;
+use crate::{
+    model::SourceKind,
+    tokens::{is_blank, is_in_name, tokens},
+};
 
 /// Words that PromQL and MetricsQL have for something other than a metric.
 const KEYWORDS: &str = "and or unless atan2 bool offset inf nan default if ifnot limit \
     keep_metric_names anchored smoothed";
 /// A list of labels may follow these.
 const GROUPINGS: &str = "by without on ignoring group_left group_right";
+const PARSERS: &str = "json logfmt pattern regexp unpack";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LabelFilter {
@@ -22,10 +26,6 @@ impl fmt::Display for LabelFilter {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}|{}|{}", self.label, self.operator, self.value)
     }
-}
-
-fn is_in_name(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || c == ':'
 }
 
 fn is_among(words: &str, word: &str) -> bool {
@@ -63,12 +63,41 @@ impl LabelFilter {
         expr: &str,
         kind: SourceKind,
     ) -> String {
-        let matchers = Vec::from_iter(filters.map(Self::matcher)).join(",");
-        if matchers.is_empty() {
-            return expr.into();
+        let matchers = Vec::from_iter(filters.map(Self::matcher));
+        match kind {
+            _ if matchers.is_empty() => expr.into(),
+            SourceKind::Loki => Self::apply_to_logql(&matchers, &tokens(expr)),
+            _ => Self::apply_to_promql(&matchers.join(","), &tokens(expr)),
         }
-        let tokens = tokens(expr);
-        let is_blank = |token: &str| token.trim().is_empty() || token.starts_with('#');
+    }
+
+    /// A label may be one that a parser finds, so after a parser they are stages of the pipeline.
+    fn apply_to_logql(matchers: &[String], tokens: &[&str]) -> String {
+        let (mut filtered, mut copied) = (String::new(), 0);
+        let code = Vec::from_iter(tokens.iter().copied().enumerate().filter(|it| !is_blank(it.1)));
+        for query in code.split(|(_, token)| *token == "{").skip(1) {
+            let is_parser =
+                |pair: &[(usize, &str)]| pair[0].1 == "|" && is_among(PARSERS, pair[1].1);
+            let (after, added) = match query.windows(2).rposition(is_parser) {
+                Some(bar) => {
+                    let stage = query[bar + 1..].iter().take_while(|it| !"|![)".contains(it.1));
+                    (stage.last().map(|it| it.0 + 1), format!(" | {} ", matchers.join(" | ")))
+                }
+                None => {
+                    let end = query.iter().position(|(_, token)| *token == "}");
+                    let comma = if end == Some(0) { "" } else { "," };
+                    (end.map(|end| query[end].0), format!("{comma}{}", matchers.join(",")))
+                }
+            };
+            if let Some(after) = after {
+                filtered.extend(tokens[copied..after].iter().copied().chain([&*added]));
+                copied = after;
+            }
+        }
+        filtered + &tokens[copied..].concat()
+    }
+
+    fn apply_to_promql(matchers: &str, tokens: &[&str]) -> String {
         let (mut filtered, mut previous, mut awaited) = (String::new(), "", None);
         for (index, &token) in tokens.iter().enumerate() {
             let next = || tokens[index + 1..].iter().copied().find(|token| !is_blank(token));
@@ -78,15 +107,13 @@ impl LabelFilter {
                 _ if is_blank(token) => {}
                 (Some("}"), "}") => {
                     filtered
-                        .extend([if matches!(previous, "{" | ",") { "" } else { "," }, &matchers]);
+                        .extend([if matches!(previous, "{" | ",") { "" } else { "," }, matchers]);
                     awaited = None;
                 }
                 (Some(closer), _) => awaited = Some(closer).filter(|closer| *closer != token),
                 (None, "{") => awaited = Some("}"),
                 (None, "[") => awaited = Some("]"),
                 (None, "(") if is_among(GROUPINGS, previous) => awaited = Some(")"),
-                // LogQL has no metrics, so each of its selectors is in braces.
-                _ if kind == SourceKind::Loki => {}
                 _ if !is_name || is_among(KEYWORDS, token) || is_among(GROUPINGS, token) => {}
                 _ => {
                     let leads_on = |next| matches!(next, "(" | "{") || is_among("by without", next);
@@ -95,42 +122,12 @@ impl LabelFilter {
             }
             filtered += token;
             if is_metric {
-                filtered.extend(["{", &matchers, "}"]);
+                filtered.extend(["{", matchers, "}"]);
             }
             previous = if is_blank(token) { previous } else { token };
         }
         filtered
     }
-}
-
-/// Strings, comments, placeholders, names and numbers whole, and any other character by itself.
-fn tokens(mut rest: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    while let Some(first) = rest.chars().next() {
-        let mut is_escaped = false;
-        let closes = |c: char| match first {
-            _ if std::mem::take(&mut is_escaped) => false,
-            '"' | '\'' if c == '\\' => {
-                is_escaped = true;
-                false
-            }
-            '#' => c == '\n',
-            '$' => c == '}',
-            quote => c == quote,
-        };
-        let length = match first {
-            '"' | '\'' | '`' | '#' => rest[1..].find(closes).map(|end| end + 2),
-            '$' if rest.starts_with("${") => rest[1..].find(closes).map(|end| end + 2),
-            c if is_in_name(c) || c == '$' || c == '.' => {
-                rest[1..].find(|c| !is_in_name(c) && c != '.').map(|end| end + 1)
-            }
-            other => Some(other.len_utf8()),
-        };
-        let (token, after) = rest.split_at(length.unwrap_or(rest.len()));
-        tokens.push(token);
-        rest = after;
-    }
-    tokens
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -172,13 +169,20 @@ mod tests {
     }
 
     #[test]
-    fn in_logql_only_the_selector_of_streams_gets_it() {
+    fn in_logql_it_follows_the_last_parser_or_else_joins_the_selector() {
         let filter = LabelFilter::parse("job|=|a").unwrap();
-        let expr = r#"sum(rate({x="1"} | json | line_format "{{.y}}" [5m]))"#;
-        assert_eq!(
-            LabelFilter::apply([&filter].into_iter(), expr, SourceKind::Loki),
-            expr.replace(r#""1""#, r#""1",job="a""#)
-        );
+        for (expr, expected) in [
+            (r#"/* it's */ {x="1"} |= "json" // {"#, r#"/* it's */ {x="1",F} |= "json" // {"#),
+            (r#"{x="1"} | json a="b" # c"#, r#"{x="1"} | json a="b" | F  # c"#),
+            (r#"{x="1"} | json | logfmt != "y""#, r#"{x="1"} | json | logfmt | F  != "y""#),
+            (
+                "rate({x=``} | logfmt[5m]) / rate({}[5m])",
+                "rate({x=``} | logfmt | F [5m]) / rate({F}[5m])",
+            ),
+        ] {
+            let filtered = LabelFilter::apply([&filter].into_iter(), expr, SourceKind::Loki);
+            assert_eq!(filtered.replace(r#"job="a""#, "F"), expected);
+        }
     }
 
     #[test]
@@ -192,7 +196,7 @@ mod tests {
         #![proptest_config(lookout_testing::seeded())]
 
         #[test]
-        fn no_text_is_lost(expr in r#"[a1é$"'`#\\\n{}\[\]()., ]{0,16}"#) {
+        fn no_text_is_lost(expr in r#"[a1é$"'`#/*|\\\n{}\[\]()., ]{0,16}"#) {
             prop_assert_eq!(tokens(&expr).concat(), expr.clone());
             prop_assert!(filtered(&expr).contains('F') || filtered(&expr) == expr);
         }

@@ -15,6 +15,7 @@ pub mod saved;
 mod schema;
 mod scope;
 mod template;
+mod tokens;
 mod validation;
 pub mod written;
 

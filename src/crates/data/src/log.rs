@@ -8,7 +8,7 @@ use std::{
 use macro_rules_attribute::apply;
 
 use crate::{
-    frame::{Column, ColumnKind, Frame, PanelData, Times},
+    frame::{Column, ColumnKind, Frame, PanelData, Role, Times},
     keyword,
     sort::sort_by,
     time::Offset,
@@ -150,7 +150,8 @@ fn lines_of(frame: &Frame, offset: Offset) -> Vec<LogLine> {
     let times = time.and_then(|place| read(&frame.columns[place]));
     let (time, level) = (time.filter(|_| times.is_some()), named(&LEVEL_NAMES));
     // A whole line comes before a field that has been parsed out of it.
-    let whole = frame.columns.iter().position(|it| it.name == Column::LINE);
+    let whole =
+        frame.columns.iter().position(|it| it.name == Column::LINE && it.role == Role::Value);
     let message = whole.or(named(&MESSAGE_NAMES));
     let others = frame
         .columns
@@ -212,6 +213,13 @@ mod tests {
         );
         assert_ne!(lines[0].id, lines[1].id);
         assert_eq!(lines.iter().filter(|line| line.matches("host=a")).count(), 2);
+    }
+
+    #[test]
+    fn the_number_of_a_line_of_code_is_no_message() {
+        let column = |name, cell: &str| Column::inferred(name, vec![cell.into()]);
+        let frame = Frame::from(vec![column("Line", "42"), column("Message", "disk full")]);
+        assert_eq!(lines_of(&frame, &|_| 0)[0].message, "disk full");
     }
 
     #[test]

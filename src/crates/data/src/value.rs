@@ -58,11 +58,17 @@ impl Value {
     }
 
     pub fn is_blank(&self) -> bool {
-        matches!(self, Self::Missing) || self.text() == Some("")
+        match self {
+            Self::Trend(trend) => !is_present(trend.figure),
+            other => matches!(other, Self::Missing) || other.text() == Some(""),
+        }
     }
 
     pub fn is_nan(&self) -> bool {
-        matches!(self, Self::Number(number) if number.is_nan())
+        match self {
+            Self::Trend(trend) => Self::from(trend.figure).is_nan(),
+            other => matches!(other, Self::Number(number) if number.is_nan()),
+        }
     }
 
     pub fn is_numeric(&self) -> bool {
@@ -94,7 +100,7 @@ impl Value {
                 SortKey::Number(number, text.parse().unwrap_or(number as i128))
             }
             (_, Some(number)) => SortKey::Number(number, number as i128),
-            (Self::Missing | Self::Number(_), None) => SortKey::Missing,
+            (Self::Missing | Self::Number(_) | Self::Trend(_), None) => SortKey::Missing,
             (Self::Text(text), None) if text.is_empty() => SortKey::Missing,
             (Self::Text(text), None) => SortKey::Text(text.to_ascii_lowercase()),
             (other, None) => SortKey::Text(other.to_string()),

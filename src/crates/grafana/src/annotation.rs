@@ -85,6 +85,14 @@ fn stored(written: &Json, findings: &mut Findings) -> Json {
     let mut path =
         format!("api/annotations?from=${{__from}}&to=${{__to}}&limit={limit}&matchAny={any}");
     for tag in asked.list("tags").iter().map(|tag| tag.text("")) {
+        // Each of a variable's values is then a tag.
+        if let Some(used) = references(tag).last().filter(|used| used.format.is_none())
+            && let Some(prefix) =
+                tag.strip_suffix(used.written).filter(|it| !it.contains(['$', '}']))
+        {
+            path += &format!("&${{{}:customqueryparam:tags:{prefix}}}", used.name);
+            continue;
+        }
         // A variable's value is encoded when it is filled in.
         let encoded = references(tag).fold(percent_encode(tag), |encoded, used| {
             encoded.replace(&percent_encode(used.written), used.written)

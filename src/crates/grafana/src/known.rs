@@ -95,7 +95,7 @@ pub const LEFT_OVER: &str = "aliasColors bars dashes dashLength spaceLength fill
     decimals format colors gauge sparkline valueName valueMaps rangeMaps mappingType mappingTypes \
     legendType pieType styles columns transform showHeader content mode cards color dataFormat \
     heatmap hideZeroBuckets highlightCards reverseYBuckets xAxis yAxis yBucketBound \
-    yBucketSize yBucketNumber xBucketSize xBucketNumber";
+    yBucketSize yBucketNumber xBucketSize xBucketNumber colorMode cornerRadius flipTime fontFormat";
 
 /// An alert list's from before it had `options`.
 pub const OLD_ALERT_LIST: &str = "limit onlyAlertsOnDashboard show sortOrder stateFilter";

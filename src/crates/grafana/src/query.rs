@@ -54,7 +54,7 @@ pub const MAX_LINES: Read = With(|lines, _| match lines.number("") {
 
 const LOKI_TARGET: &[Rule] = &[
     ("maxLines", "max_lines", MAX_LINES),
-    ("step", "min_step", MIN_STEP),
+    ("step", "step", MIN_STEP),
     ("resolution", "step_factor", SMALL),
     ("queryType", "instant", Words("instant=true range=false")),
     ("direction", "", Words("backward=")),

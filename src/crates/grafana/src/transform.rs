@@ -102,7 +102,8 @@ fn add(id: &str, options: &Json, steps: &mut Json, findings: &mut Findings) -> O
         }
         "organize" if options.text("orderByMode") == "auto" => return None,
         "organize" => organize(options, steps),
-        "extractFields" => extract(options, steps, findings)?,
+        "extractFields" => own = extract(options, findings)?,
+        "configFromData" => own = bounds(options)?,
         "timeSeriesTable" => {
             for (id, set) in options.entries("").into_iter().filter(|(_, set)| set.has("stat")) {
                 let trends = step("trends").with("queries", query_ids(id, findings));
@@ -202,7 +203,25 @@ fn pivot(options: &Json) -> Option<Json> {
     }
 }
 
-fn extract(options: &Json, steps: &mut Json, findings: &mut Findings) -> Option<()> {
+/// Of all that Grafana can take from a query, the ends of the scale of all numbers.
+fn bounds(options: &Json) -> Option<Json> {
+    let target = (options.text("applyTo.id"), options.text("applyTo.options"));
+    let mut names = Json::Null;
+    for mapping in options.list("mappings") {
+        match (mapping.text("handlerKey"), mapping.text("reducerId")) {
+            ("__ignore", _) => _ = mark(mapping),
+            (end @ ("min" | "max"), "" | "lastNotNull") => {
+                names[mapping.text("fieldName")] = end.into()
+            }
+            _ => return None,
+        }
+    }
+    let query = Some(options.text("configRefId")).filter(|id| !id.is_empty()).unwrap_or("config");
+    let is_honoured = names.has("") && matches!(target, ("", "") | ("byType", "number"));
+    is_honoured.then(|| step("bounds").with("by", query).with("names", names))
+}
+
+fn extract(options: &Json, findings: &mut Findings) -> Option<Json> {
     let (mut own, format) = (step("extract"), options.text("format"));
     let (paths, pattern) = (mark(options.at("jsonPaths")), options.text("regExp"));
     mark(options.at("delimiter"));
@@ -217,14 +236,9 @@ fn extract(options: &Json, steps: &mut Json, findings: &mut Findings) -> Option<
         own["names"][dotted.trim_start_matches('.')] =
             if alias.is_empty() { path } else { alias }.into();
     }
-    let (replaces, keeps_time) = (options.has("replace"), options.has("keepTime"));
-    if options.has("source") {
-        steps.push("", own.with("by", options.text("source")).with("replace", replaces));
-        if replaces && !keeps_time {
-            steps.push("", step("select").with("regex", "Time").with("invert", true));
-        }
-    }
-    Some(())
+    own.set("fill", own.has("names").then_some("Not Found"));
+    own = own.with("replace", options.has("replace")).with("all", !options.has("keepTime"));
+    Some(needing(own, "by", json::text(options.text("source"))))
 }
 
 fn organize(options: &Json, steps: &mut Json) {

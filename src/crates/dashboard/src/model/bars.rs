@@ -45,8 +45,12 @@ impl<'a> Bars<'a> {
         let rows = table.rows().min(MAX_BARS / series.len().max(1));
         let mut groups: Vec<_> = (0..rows).map(|row| group(content, &series, row)).collect();
         let bars = || groups.iter().flatten();
-        let low = content.style.min.unwrap_or(bars().fold(0.0, |low, bar| bar.from.min(low)));
-        let high = content.style.max.unwrap_or(bars().fold(low, |high, bar| bar.to.max(high)));
+        let (min, max) =
+            series.first().map_or((None, None), |(column, _)| (column.min, column.max));
+        let low =
+            min.or(content.style.min).unwrap_or(bars().fold(0.0, |low, bar| bar.from.min(low)));
+        let high =
+            max.or(content.style.max).unwrap_or(bars().fold(low, |high, bar| bar.to.max(high)));
         let ticks = ticks(low, high);
         let (low, high) = (ticks[0], ticks[ticks.len() - 1]);
         for bar in groups.iter_mut().flatten() {

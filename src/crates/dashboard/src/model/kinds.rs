@@ -3,6 +3,8 @@
 use lookout_data::keyword;
 use macro_rules_attribute::apply;
 
+use crate::tokens::{is_blank, tokens};
+
 #[apply(keyword)]
 #[derive(Default)]
 pub enum PanelKind {
@@ -78,8 +80,8 @@ impl SourceKind {
 
     /// Whether `expr` asks for log lines. In LogQL a query for numbers begins with a function or a number.
     pub fn asks_for_lines(self, expr: &str) -> bool {
-        let mut code = expr.lines().flat_map(|line| line.split('#').next()).flat_map(str::chars);
-        self == Self::Loki && code.find(|c| !c.is_whitespace() && *c != '(') == Some('{')
+        let begins = |token: &&str| !is_blank(token) && *token != "(";
+        self == Self::Loki && tokens(expr).into_iter().find(begins) == Some("{")
     }
 
     pub fn takes(self) -> Takes {

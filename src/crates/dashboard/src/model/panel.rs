@@ -229,6 +229,8 @@ pub struct Expression {
     pub max_points: u32,
     /// The query's own, which also stands for the scrape interval.
     pub min_step: Option<String>,
+    /// That is the step itself, as far as the server takes so many points.
+    pub has_fixed_step: bool,
     pub panel_min_step: Option<String>,
     pub step_factor: u32,
     pub has_exemplars: bool,
@@ -315,6 +317,7 @@ impl Content {
 
     pub fn style_of(&self, column: &Column) -> Style {
         let mut style = self.style.clone();
+        (style.min, style.max) = (column.min.or(style.min), column.max.or(style.max));
         for over in &self.overrides {
             if over.applies_to(column, style.title.as_deref()) {
                 over.unset.iter().for_each(|setting| style.unset(*setting));

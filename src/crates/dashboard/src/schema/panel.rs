@@ -194,6 +194,9 @@ pub struct Query {
     /// The shortest step, and the scrape interval for $__rate_interval.
     #[schemars(extend("x-for" = "prometheus loki"))]
     pub min_step: Option<String>,
+    /// The step itself, in place of min_step, whatever the range.
+    #[schemars(extend("x-for" = "prometheus loki"))]
+    pub step: Option<String>,
     /// Multiplies the step.
     #[schemars(extend("x-for" = "prometheus loki"))]
     pub step_factor: Option<u8>,

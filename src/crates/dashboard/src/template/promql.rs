@@ -14,37 +14,63 @@ pub struct Filled {
 /// Where in an expression its text so far has ended.
 #[derive(Default)]
 struct Position {
-    /// The character that ends the string or the comment.
+    is_logql: bool,
+    /// The character that ends the string or the comment; `*` stands for `*/`.
     closer: Option<char>,
     is_escaped: bool,
-    /// The last two characters outside any string.
-    operator: [char; 2],
+    /// The last character, unless it began or ended a comment.
+    previous: char,
+    /// The last one outside any string that is no space.
+    operator: char,
+    /// The last of those that is no letter either, so that it outlasts LogQL's `or`.
+    symbol: char,
 }
 
 impl Position {
     fn pass(&mut self, text: &str) {
         for c in text.chars() {
+            let previous = std::mem::replace(&mut self.previous, c);
             match self.closer {
                 _ if std::mem::take(&mut self.is_escaped) => {}
                 Some('"' | '\'') if c == '\\' => self.is_escaped = true,
+                Some('*') if [previous, c] == ['*', '/'] => {
+                    (self.closer, self.previous) = (None, ' ')
+                }
+                Some('*') => {}
                 Some(closer) => self.closer = Some(closer).filter(|closer| *closer != c),
-                None if c == '#' => self.closer = Some('\n'),
+                None if c == '#' || [previous, c] == ['/'; 2] => self.closer = Some('\n'),
+                None if [previous, c] == ['/', '*'] => {
+                    (self.closer, self.previous) = (Some('*'), ' ')
+                }
                 None if "\"'`".contains(c) => self.closer = Some(c),
                 None if c.is_whitespace() => {}
-                None => self.operator = [self.operator[1], c],
+                None if c.is_alphabetic() => self.operator = c,
+                None => (self.operator, self.symbol) = (c, c),
             }
         }
     }
 
-    /// In the string after `=` or `!=`.
-    fn is_equality(&self) -> bool {
-        self.operator[1] == '='
+    fn is_in_comment(&self) -> bool {
+        matches!(self.closer, Some('\n' | '*'))
+    }
+
+    /// In a string that is no regular expression: after `=` or `!=`, and in most of LogQL's stages.
+    fn is_literal(&self) -> bool {
+        self.operator == '=' || self.is_logql && "=>|(".contains(self.symbol)
     }
 }
 
 impl Scope {
     pub fn promql(&self, template: &str) -> Result<Filled, Unbound> {
-        let (mut filled, mut position) = (Filled::default(), Position::default());
+        self.expression(template, Position::default())
+    }
+
+    pub fn logql(&self, template: &str) -> Result<Filled, Unbound> {
+        self.expression(template, Position { is_logql: true, ..Position::default() })
+    }
+
+    fn expression(&self, template: &str, mut position: Position) -> Result<Filled, Unbound> {
+        let mut filled = Filled::default();
         for (text, reference) in pieces(template) {
             position.pass(text);
             filled.expr += text;
@@ -53,9 +79,7 @@ impl Scope {
             let is_own = template.contains(&format!("<{}>", reference.name))
                 || template.contains(&format!("${} :=", reference.name));
             let value = match self.get(reference.name) {
-                _ if position.closer == Some('\n') || position.is_escaped => {
-                    reference.written.into()
-                }
+                _ if position.is_in_comment() || position.is_escaped => reference.written.into(),
                 Some(binding) => write(binding, reference, &position, &mut filled.warnings)?,
                 None if is_own => reference.written.into(),
                 None if self.keeps_unknown_variables => {
@@ -87,8 +111,9 @@ fn write(
     let fail = |cause: String| Err(Unbound::Failed(cause));
     let is_several =
         binding.all_value.is_some() || binding.chosen.as_ref().is_ok_and(|all| all.len() > 1);
-    if is_several && position.closer.is_some() && position.is_equality() && format.is_none() {
-        warnings.push(format!("${name} has several values, so its matcher needs =~ or !~."));
+    if is_several && position.closer.is_some() && position.is_literal() && format.is_none() {
+        let operators = if position.is_logql { "=~, |~ or !~" } else { "=~ or !~" };
+        warnings.push(format!("${name} has several values, so its matcher needs {operators}."));
     }
     if let (Some(all), false) = (&binding.all_value, format == Some("text")) {
         let mut after = Position { is_escaped: false, ..*position };
@@ -105,7 +130,7 @@ fn write(
     }
     let chosen = binding.chosen.clone()?;
     warnings.extend(binding.doubt.clone());
-    let is_pattern = position.closer.is_some() && (is_several || !position.is_equality());
+    let is_pattern = position.closer.is_some() && (is_several || !position.is_literal());
     let text = match format {
         Some(format) => binding.formatted(&chosen, format)?,
         None if binding.is_pattern && is_pattern => alternatives(&chosen),

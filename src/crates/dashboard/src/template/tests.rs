@@ -96,3 +96,17 @@ fn a_format_in_an_address_is_honoured_or_named() {
     let unknown = Unbound::Failed("${h:typo} names an unknown format.".into());
     assert_eq!(scope.address("orders/${h:typo}"), Err(unknown));
 }
+
+#[test]
+fn in_logql_only_a_regular_expression_gets_a_pattern() {
+    let filled = scope(&["a.b"], true).logql(r#"{x=~"$h"} |= "y" or "$h" |> "$h" |~ "y" or "$h""#);
+    assert_eq!(filled.unwrap().expr, r#"{x=~"a\\.b"} |= "y" or "a.b" |> "a.b" |~ "y" or "a\\.b""#);
+}
+
+#[test]
+fn a_quote_in_a_comment_of_logql_opens_no_string() {
+    for comment in ["// don't $h\n", "/* don't $h */", "/*/ ` **/", "# `\n"] {
+        let filled = scope(&["x\" | y"], false).logql(&format!("{comment}|= \"$h\""));
+        assert_eq!(filled.unwrap().expr, format!("{comment}|= \"x\\\" | y\""));
+    }
+}

@@ -138,6 +138,11 @@ fn content(
         warnings: panel.warnings,
         ..Content::default()
     };
+    for (index, written) in panel.transformations.iter().flatten().cloned().enumerate() {
+        content
+            .transforms
+            .push(transformation(written, &format!("{place}.transformations[{index}]"))?);
+    }
     let single = panel.query.map(|query| (query, format!("{place}.query")));
     let listed = panel
         .queries
@@ -163,11 +168,6 @@ fn content(
             .overrides
             .push(style::build_override(written, &format!("{place}.overrides[{index}]"))?);
     }
-    for (index, written) in panel.transformations.iter().flatten().cloned().enumerate() {
-        content
-            .transforms
-            .push(transformation(written, &format!("{place}.transformations[{index}]"))?);
-    }
     if panel.transformations.is_none() && kind.shows_tables() && content.targets.len() > 1 {
         let first = &content.targets[0];
         let has_records = matches!(first.subject, Subject::Path(_)) || first.asks_for_lines();
@@ -189,6 +189,8 @@ pub fn target(
 ) -> Result<Target, Problem> {
     let (source, switch) = variable::source(&query.source, place, sources, variables)?;
     let fault = |cause: &str| Err(Problem::error(place, cause));
+    let has_trends =
+        content.transforms.iter().any(|it| it.settings().kind.eq_ignore_ascii_case("trends"));
     let subject = match (source.kind.takes(), query.expr.clone()) {
         (takes, _) if (takes == Takes::Filter) != (content.kind == PanelKind::AlertList) => {
             return fault("an alertlist panel and a source of type alertmanager need each other");
@@ -197,14 +199,15 @@ pub fn target(
         (Takes::Expression, None) => return fault("a query of this source needs an expr"),
         (Takes::Expression, Some(expr)) => Subject::Expression(Expression {
             expr,
-            is_instant: query.instant.unwrap_or(!content.looks_back()),
+            is_instant: query.instant.unwrap_or(!content.looks_back() && !has_trends),
             format: query.format.unwrap_or(match content.kind {
                 PanelKind::Heatmap if content.buckets.is_none() => Format::Heatmap,
-                kind if kind.shows_tables() => Format::Rows,
+                kind if kind.shows_tables() && !has_trends => Format::Rows,
                 _ => Format::Series,
             }),
             max_points: Expression::DEFAULT_POINTS,
-            min_step: query.min_step.clone(),
+            min_step: query.step.clone().or(query.min_step.clone()),
+            has_fixed_step: query.step.is_some(),
             panel_min_step: None,
             step_factor: query.step_factor.unwrap_or(1).max(1).into(),
             has_exemplars: query.exemplars,

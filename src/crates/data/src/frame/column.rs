@@ -25,6 +25,9 @@ pub struct Column {
     /// Its times are whole days, each at its start in the dashboard's zone.
     pub is_date: bool,
     pub thinned: Option<Thinned>,
+    /// The ends of its scale, where a query has given them.
+    pub min: Option<f64>,
+    pub max: Option<f64>,
     cells: Cells,
 }
 

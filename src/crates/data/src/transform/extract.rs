@@ -16,13 +16,19 @@ use crate::{
     value::{Value, field_at},
 };
 
+/// Whoever writes the texts decides how many there are.
+const MAX_FIELDS: usize = 200;
+
 struct Extract {
     from: String,
     format: Option<TextFormat>,
     pattern: Option<Pattern>,
     /// A path in the JSON, and the name of its column.
     paths: IndexMap<String, String>,
+    /// Stands for a path that a text lacks.
+    absent: Value,
     replaces: bool,
+    replaces_time: bool,
 }
 
 pub(super) fn build(settings: &Settings) -> Built {
@@ -31,7 +37,9 @@ pub(super) fn build(settings: &Settings) -> Built {
         format: settings.format,
         pattern: settings.pattern()?,
         paths: settings.names.clone().unwrap_or_default(),
+        absent: settings.fill.0.first().map(|text| text.as_str().into()).unwrap_or_default(),
         replaces: settings.replace,
+        replaces_time: settings.all,
     }))
 }
 
@@ -51,19 +59,20 @@ impl Extract {
             return;
         };
         let (rows, mut found, mut is_cut) = (source.len(), IndexMap::new(), false);
+        let most = MAX_FIELDS.min(MAX_CELLS / rows.max(1));
         for (row, cell) in source.cells().enumerate() {
             for (name, value) in self.fields_in(&cell.to_string()) {
-                if found.len() < MAX_CELLS / rows || found.contains_key(&name) {
+                if found.len() < most || found.contains_key(&name) {
                     found.entry(name).or_insert_with(|| vec![Value::Missing; rows])[row] = value;
                 } else {
                     is_cut = true;
                 }
             }
         }
-        notes.extend(
-            is_cut.then(|| format!("Some fields are left out; the limit is {MAX_CELLS} cells.")),
-        );
-        frame.columns.retain(|column| !self.replaces || column.kind == ColumnKind::Time);
+        notes.extend(is_cut.then(|| format!("Some fields are left out; the limit is {most}.")));
+        frame.columns.retain(|column| {
+            !self.replaces || column.kind == ColumnKind::Time && !self.replaces_time
+        });
         for (name, cells) in found {
             let numbered = (1..).map(|count| format!("{name} {count}"));
             let name =
@@ -92,7 +101,8 @@ impl Extract {
                 entries.map(|(key, value)| (key.clone(), value.into())).collect()
             }
             (_, Ok(json)) => {
-                let cell = |path| field_at(&json, path).map(Value::from).unwrap_or_default();
+                let found = |path| field_at(&json, path).filter(|found| !found.is_null());
+                let cell = |path| found(path).map_or(self.absent.clone(), Value::from);
                 self.paths.iter().map(|(path, name)| (name.clone(), cell(path))).collect()
             }
         }
@@ -137,6 +147,17 @@ fn pairs(text: &str) -> Vec<(String, Value)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_text_with_thousands_of_keys_gives_the_first_and_says_so() {
+        let text = String::from_iter((0..5_000).map(|n| format!("k{n}=1 ")));
+        let frame = Frame::from(vec![Column::inferred("Line", vec![text.as_str().into()])]);
+        let (step, mut notes) =
+            (build(&Settings { by: Some("Line".into()), ..Settings::default() }), Vec::new());
+        let frames =
+            step.unwrap().apply(vec![frame], &mut Context { offset: &|_| 0, notes: &mut notes });
+        assert_eq!((frames[0].columns.len(), notes.len()), (1 + MAX_FIELDS, 1));
+    }
 
     #[test]
     fn pairs_are_read_as_logs_and_selectors_write_them() {

@@ -3,6 +3,7 @@
 
 mod align;
 mod append;
+mod bounds;
 mod calculate;
 mod collapse;
 mod combined;
@@ -62,6 +63,7 @@ const KINDS: &[(&str, Build)] = &[
     ("series_to_rows", series_to_rows::build),
     ("trends", trends::build),
     ("extract", extract::build),
+    ("bounds", bounds::build),
     ("select", select::build),
     ("queries", queries::build),
     ("order", order::build),

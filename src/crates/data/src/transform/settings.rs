@@ -16,7 +16,8 @@ pub struct Settings {
     /// A regular expression: the step leaves the tables of other queries as they are.
     pub queries: Option<String>,
     /// join, sort: the column to go by. labels, join_labels: the label that names the values. extract: the column to read.
-    #[schemars(extend("x-for" = "join sort labels join_labels extract"))]
+    /// bounds: the id of the query that gives them.
+    #[schemars(extend("x-for" = "join sort labels join_labels extract bounds"))]
     pub by: Option<String>,
     /// select, order, to_number, to_text, to_time, group, calculate: columns by name. labels, join_labels: the labels to keep.
     /// pivot: those that give the rows, the columns and the cells.
@@ -30,7 +31,8 @@ pub struct Settings {
     #[schemars(extend("x-for" = "calculate rename transpose"))]
     pub name: Option<String>,
     /// rename: the new name for each old one. extract: a column's name for each path in the JSON, such as user.id.
-    #[schemars(extend("x-for" = "rename extract"))]
+    /// bounds: min or max for the name of a column.
+    #[schemars(extend("x-for" = "rename extract bounds"))]
     pub names: Option<IndexMap<String, String>>,
     /// extract: by default json, or pairs where the text is not JSON.
     #[schemars(extend("x-for" = "extract"))]
@@ -47,13 +49,13 @@ pub struct Settings {
     #[schemars(extend("x-for" = "merge reduce"))]
     pub first_names: bool,
     /// merge: a row goes into every row that it agrees with, and not only the first. reduce: every
-    /// column but the time gives a row, and not only those of numbers.
+    /// column but the time gives a row, and not only those of numbers. extract: replace drops the time too.
     #[serde(default)]
-    #[schemars(extend("x-for" = "merge reduce"))]
+    #[schemars(extend("x-for" = "merge reduce extract"))]
     pub all: bool,
-    /// pivot: fills the cells that no row gives.
+    /// pivot: fills the cells that no row gives. extract: stands for a path that the JSON lacks.
     #[serde(default)]
-    #[schemars(extend("x-for" = "pivot"))]
+    #[schemars(extend("x-for" = "pivot extract"))]
     pub fill: Texts,
     /// filter: what a row must meet.
     #[serde(default)]

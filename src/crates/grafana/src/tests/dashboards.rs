@@ -61,8 +61,7 @@ fn an_automatic_refresh_follows_the_range_and_an_old_link_finds_its_dashboard_by
 
 #[test]
 fn events_that_grafana_stores_are_read_from_it_if_it_is_a_source() {
-    let target =
-        json!({ "type": "tags", "tags": ["a&b", "env:$env"], "limit": 5, "matchAny": true });
+    let target = json!({ "type": "tags", "tags": ["a&b", "env:$env", "$a/b"], "limit": 5, "matchAny": true });
     let file = json!({ "panels": [], "annotations": { "list": [{ "name": "Deploys", "target": target }] } });
     assert!(read(&file).unwrap().report.notes[0].contains("with the id \"grafana\""));
 
@@ -71,7 +70,7 @@ fn events_that_grafana_stores_are_read_from_it_if_it_is_a_source() {
     assert_eq!(import.report.notes, [""; 0]);
     assert_eq!(
         import.dashboard.written["annotations"][0]["query"]["path"],
-        "api/annotations?from=${__from}&to=${__to}&limit=5&matchAny=true&tags=a%26b&tags=env%3A$env"
+        "api/annotations?from=${__from}&to=${__to}&limit=5&matchAny=true&tags=a%26b&${env:customqueryparam:tags:env:}&tags=$a%2Fb"
     );
 }
 

@@ -266,13 +266,37 @@ fn fields_are_extracted_from_json_pairs_and_patterns() {
         extracted(json!({ "format": "regexp", "regExp": "/m=(?<letter>.)/" }), &pairs),
         "letter|x|y"
     );
-    let paths = json!([{ "path": "a.b[0]", "alias": "first" }, { "path": "Line" }]);
+    let paths =
+        json!([{ "path": "a.b[0]", "alias": "first" }, { "path": "Line" }, { "path": "x" }]);
     assert_eq!(
         extracted(json!({ "format": "json", "jsonPaths": paths }), &json),
-        "first,Line|7,1|,"
+        "first,Line,x|7,1,Not Found|,,"
     );
     assert!(
         transformed("extractFields", json!({ "source": "Line" }), &json)
             .starts_with("Time,Line,a,Line 1|")
     );
+}
+
+#[test]
+fn one_query_gives_the_maximum_of_another_and_is_not_shown() {
+    let options =
+        json!({ "configRefId": "B", "mappings": [{ "fieldName": "out", "handlerKey": "max" }] });
+    let keys = json!({
+        "transformations": [{ "id": "configFromData", "options": options }],
+        "fieldConfig": { "defaults": { "min": 1, "max": 5 } },
+    });
+    let (content, mut notes) = (content("gauge", keys), Vec::new());
+    let mut shown = |frames: &[Frame]| {
+        let frames = transform(
+            frames.into(),
+            &content.transforms,
+            &mut Context { offset: &|_| 0, notes: &mut notes },
+        );
+        let styles = frames.iter().map(|series| content.style_of(series.values()));
+        Vec::from_iter(styles.map(|style| (style.min, style.max)))
+    };
+    assert_eq!(shown(&series()), [(Some(1.0), Some(30.0))]);
+    assert_eq!(shown(&series()[..1]), [(Some(1.0), Some(5.0))]);
+    assert_eq!(notes, ["Query B has no value for the ends of the scale."]);
 }

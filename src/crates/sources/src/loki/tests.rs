@@ -157,3 +157,25 @@ fn each_line_of_an_annotation_is_an_event() {
     );
     assert_eq!(events[0].from, (NOW - 1_000) as f64);
 }
+
+#[test]
+fn a_range_ends_with_the_step_that_has_begun() {
+    let plan = plan(
+        "timeseries",
+        json!({ "expr": "count_over_time({a=`b`}[$__auto])", "min_step": "1h" }),
+    );
+    let end = |now| parts(&prepare(&plan.queries[0], at(now)).0).1.get("end").map(String::from);
+    assert_eq!([end(NOW), end(NOW + 1)], ["1767225600", "1767229200"].map(|it| Some(it.into())));
+}
+
+#[test]
+fn a_fixed_step_holds_for_any_range_or_the_panel_says_that_it_has_grown() {
+    let query = json!({ "source": "logs", "expr": "count_over_time({a=`b`}[1m])", "step": "1m" });
+    let dashboard = dashboard("panels", json!({ "id": "p", "type": "timeseries", "query": query }));
+    for (days, step, notes) in [(7, "60", 0), (30, "300", 1)] {
+        let scope = Scope::new(NOW, Window::last(days * 86_400_000));
+        let plan = Plan::new(dashboard.contents().next().unwrap(), &scope, &|_| 0).unwrap();
+        assert_eq!(parts(&prepare(&plan.queries[0], at(NOW)).0).1.get("step"), Some(step));
+        assert_eq!(read(&plan, "matrix", json!([])).data.notes.len(), notes);
+    }
+}

@@ -92,8 +92,9 @@ pub fn call_for(
     let length = scope.window.length(scope.now);
     let own_minimum = minimum(expression.min_step.as_deref(), scope)?;
     let shortest = own_minimum.or(minimum(expression.panel_min_step.as_deref(), scope)?);
-    let step =
+    let usual =
         nearest_step(length, expression.max_points).max(shortest.unwrap_or(source.scrape_interval));
+    let step = own_minimum.filter(|_| expression.has_fixed_step).unwrap_or(usual);
     let scrape = own_minimum.unwrap_or(source.scrape_interval);
     // The factor thins out the points, and leaves the window of each as it is.
     let rate_interval = rate_interval(accepted_step(length, step), scrape);
@@ -118,7 +119,8 @@ pub fn call_for(
     let is_loki = source.kind == SourceKind::Loki;
     let scope = scope.with(is_loki.then(|| Binding::constant("__auto", &automatic)));
     let uses_range = references(&expression.expr).any(|used| used.name.starts_with("__range"));
-    let Filled { expr, warnings } = scope.promql(expression.expr.trim())?;
+    let fill = if is_loki { Scope::logql } else { Scope::promql };
+    let Filled { expr, mut warnings } = fill(&scope, expression.expr.trim())?;
     let filters = scope.filters.iter().filter(|(id, _)| *id == source.id);
     let expr = LabelFilter::apply(filters.map(|(_, filter)| filter), &expr, source.kind);
     let call = if source.kind.asks_for_lines(&expr) {
@@ -128,6 +130,12 @@ pub fn call_for(
         let is_growing = !has_fixed_length && expr.contains("${__range");
         ApiCall::Instant { expr, at: to, since: (may_be_future || is_growing).then_some(from) }
     } else {
+        if let Some(wanted) = own_minimum.filter(|it| {
+            expression.has_fixed_step && step > *it * Millis::from(expression.step_factor)
+        }) {
+            let (step, wanted) = (Duration(step), Duration(wanted));
+            warnings.push(format!("The step is {step} and not {wanted}, so a total may differ."));
+        }
         ApiCall::Range {
             whole: uses_range || looks_along_the_range(&expr) || looks_ahead(&expr),
             expr,

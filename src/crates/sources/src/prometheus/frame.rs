@@ -161,9 +161,20 @@ pub fn drop_gaps(series: &mut Frame) {
     series.retain_rows(&|row| values.get(row) != Value::Missing);
 }
 
-/// A row for each sample, with a column for each label. `is_verbatim` keeps the labels in the order
-/// in which they appear, and takes one that a series lacks for empty, as Prometheus does.
-pub fn into_table(data: &mut PanelData, value_name: &str, with_time: bool, is_verbatim: bool) {
+/// How a table has its labels.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// Sorted, and missing where a series lacks one.
+    Rows,
+    /// As Grafana's of Prometheus: in the order in which they appear, and empty where a series lacks one.
+    Prometheus,
+    /// As Grafana's of Loki: sorted, and empty likewise.
+    Loki,
+}
+
+/// A row for each sample, with a column for each label.
+pub fn into_table(data: &mut PanelData, value_name: &str, with_time: bool, layout: Layout) {
+    let is_verbatim = layout == Layout::Prometheus;
     let series = std::mem::take(&mut data.frames);
     let labels = series.iter().flat_map(|series| series.values().labels.iter());
     let mut names: Vec<&str> = labels.map(|(name, _)| name).collect();
@@ -187,7 +198,10 @@ pub fn into_table(data: &mut PanelData, value_name: &str, with_time: bool, is_ve
         column(name, if is_bound { ColumnKind::Number } else { ColumnKind::Text }, &|series, _| {
             match series.values().labels.get(name) {
                 label if is_bound => label.map(sample).into(),
-                label => label.or(is_verbatim.then_some("")).map(Value::from).unwrap_or_default(),
+                label => label
+                    .or((layout != Layout::Rows).then_some(""))
+                    .map(Value::from)
+                    .unwrap_or_default(),
             }
         })
     }));

@@ -97,7 +97,8 @@ impl Query for PrometheusQuery {
             ApiCall::Range { expr, window, step, whole } => {
                 let step = (*step).clamp(1, Duration::MAX.0);
                 let (from, to) = window.at(now);
-                let last = to.min(now).max(from) / step;
+                // A point of Loki's counts the lines before it, so the newest are in the step that has begun.
+                let last = (to.min(now).max(from) + if is_loki { step - 1 } else { 0 }) / step;
                 let slice = Slice::whole(step, (from / step).max(last - MAX_STEPS + 1), last, now);
                 let slice = match cx.previous.as_deref() {
                     Some(Reply::Matrix(held)) if !whole && !cx.is_forced => {
@@ -106,7 +107,7 @@ impl Query for PrometheusQuery {
                     _ => slice,
                 };
                 let fields = vec![
-                    ("query", with_elapsed(expr, last * step - from)),
+                    ("query", with_elapsed(expr, (last * step).min(to.min(now)) - from)),
                     ("start", seconds(slice.first * step)),
                     ("end", seconds(last * step)),
                     ("step", seconds(step)),

@@ -8,7 +8,7 @@ use super::{
     call::ApiCall,
     exemplars,
     expression::{call_for, looks_along_the_range},
-    frame,
+    frame::{self, Layout},
     native_histogram::LOWER,
     query::PrometheusQuery,
     reply::NATIVE_HISTOGRAMS,
@@ -100,7 +100,7 @@ impl SourceType for PrometheusSource {
             name_by_labels(data.frames.iter_mut().map(Frame::values_mut).collect());
         }
         let is_alike = |other: &&Target| matches!(&other.subject, Subject::Expression(other) if other.format == format);
-        // Grafana's tables from Loki always name the query, and sort the labels.
+        // Grafana's tables from Loki always name the query.
         let is_loki_table = target.source.kind == SourceKind::Loki && format == Format::Table;
         let value_name = match content.targets.iter().filter(is_alike).count() {
             1 if !is_loki_table => Column::VALUE.into(),
@@ -115,9 +115,17 @@ impl SourceType for PrometheusSource {
                 let is_range_vector = is_instant
                     && data.frames.iter().any(|series| series.row_kind == RowKind::Sample);
                 frame::label_rows(&mut data.frames, heading != legend);
-                frame::into_table(&mut data, heading.unwrap_or(&value_name), is_range_vector, false)
+                frame::into_table(
+                    &mut data,
+                    heading.unwrap_or(&value_name),
+                    is_range_vector,
+                    Layout::Rows,
+                )
             }
-            Format::Table => frame::into_table(&mut data, &value_name, true, !is_loki_table),
+            Format::Table if is_loki_table => {
+                frame::into_table(&mut data, &value_name, true, Layout::Loki)
+            }
+            Format::Table => frame::into_table(&mut data, &value_name, true, Layout::Prometheus),
         }
         // A reducer that counts missing values must not take a step without a sample for one.
         let counts_missing = !content.kind.has_time_axis()

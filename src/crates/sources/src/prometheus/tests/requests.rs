@@ -189,3 +189,14 @@ fn a_panel_s_own_start_may_be_a_variable() {
     }
     assert!(planned("soon").is_err());
 }
+
+#[test]
+fn a_table_of_trends_asks_for_the_range() {
+    let keys = json!({ "transformations": [{ "type": "trends" }] });
+    let plan = plan("table", keys, json!({ "expr": "up" }), Window::last(HOUR));
+    let result = json!([{ "metric": { "job": "a" }, "values": [[NOW / 1_000, "7"]] }]);
+    let data =
+        decode(Response::ok(success("matrix", result)), prepare(&plan.queries[0], at(NOW)).1);
+    let table = plan.read(&[Some(&data.unwrap())], &|_| 0).data.frames.remove(0);
+    assert_eq!(table.cell("Trend #A", 0).and_then(|cell| cell.number()), Some(7.0));
+}
