@@ -23,9 +23,10 @@ export async function unpackedArchive(folder) {
  * Serves `root` and the two servers, changing only the lines to edit and the cache's place.
  *
  * - `api`: a server to add under `/api/`, as the config's example does.
+ * - `loki`: a server whose route is then switched on.
  * - `origins`: to add to `connect-src`.
  */
-export async function startNginx({ root, prometheus, alertmanager = prometheus, api, origins = [] }) {
+export async function startNginx({ root, prometheus, alertmanager = prometheus, loki, api, origins = [] }) {
   const shipped = await readFile(join(DEPLOY, "nginx.conf"), "utf8");
   const config = ({ address, folder }) => {
     const values = [new URL(prometheus.url).host, new URL(alertmanager.url).host, address, root];
@@ -33,6 +34,8 @@ export async function startNginx({ root, prometheus, alertmanager = prometheus, 
       .replaceAll(/\S+(?=; +# EDIT)/g, () => values.shift())
       .replace(/connect-src 'self'(?=.*# EDIT)/, (own) => [own, ...origins].join(" "))
       .replace(/# (location \/api\/ .*)http:\/\/[^/]+/, (example, start) => (api ? start + api.origin : example))
+      .replace(/# location ~ \S+loki[^]*?# \}/, (route) => (loki ? route.replaceAll("# ", "") : route))
+      .replace("127.0.0.1:3100", (usual) => (loki ? new URL(loki.url).host : usual))
       .replace("/run/lookout-cache", join(folder, "cache"));
   };
   return startWith(config, "/index.html");

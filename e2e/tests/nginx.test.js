@@ -268,3 +268,15 @@ test("forms, refusals, silences and another cache's replies are never cached", a
     assert.deepEqual([reply.status, reply.headers.get("Age")], [code, age]);
   }
 });
+
+test("Loki has no route until it is switched on, and then only those that read", async (t) => {
+  const loki = await startServer();
+  const opened = await startNginx({ root, prometheus: behind, loki });
+  t.after(() => Promise.all([opened.close(), loki.close()]));
+  loki.route("/loki/*", json({}));
+  const statusOf = async (server, path, method) => (await fetch(`${server.url}/${FOLDER}loki/loki/api/v1/${path}`, { method })).status;
+  assert.equal(await statusOf(nginx, "labels"), 404);
+  for (const path of ["query_range?query=a", "label/app/values"]) assert.equal(await statusOf(opened, path), 200);
+  for (const path of ["push", "delete"]) await statusOf(opened, path, "POST");
+  assert.deepEqual(loki.requests.all.map(({ url }) => url), ["/loki/api/v1/query_range?query=a", "/loki/api/v1/label/app/values"]);
+});

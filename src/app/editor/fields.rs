@@ -166,8 +166,8 @@ impl Target<'_> {
         match form::control(spot.schema, value) {
             Control::Text if spot.key == "expr" && usual.is_some() => html! {
                 <div class="labelled">
-                    <span>{ label }</span>
                     if let Some(source) = source.or(usual) {
+                        <span>{ source.kind.language() }</span>
                         <PromqlField source={source.clone()} expr={text(value).to_owned()}
                             on_input={self.edit.reform(move |expr: String| Edit::Type(pointer.clone(), Some(expr.into())))} />
                     }

@@ -2,10 +2,7 @@
 
 use std::fmt;
 
-use crate::{
-    model::SourceKind,
-    tokens::{is_blank, is_in_name, tokens},
-};
+use crate::tokens::{is_blank, is_in_name, tokens};
 
 /// Words that PromQL and MetricsQL have for something other than a metric.
 const KEYWORDS: &str = "and or unless atan2 bool offset inf nan default if ifnot limit \
@@ -57,22 +54,14 @@ impl LabelFilter {
         format!("{label}{}{}", self.operator, quoted(&self.value))
     }
 
-    /// Adds `filters` to each selector of `expr`.
-    pub fn apply<'a>(
-        filters: impl Iterator<Item = &'a Self>,
-        expr: &str,
-        kind: SourceKind,
-    ) -> String {
-        let matchers = Vec::from_iter(filters.map(Self::matcher));
-        match kind {
-            _ if matchers.is_empty() => expr.into(),
-            SourceKind::Loki => Self::apply_to_logql(&matchers, &tokens(expr)),
-            _ => Self::apply_to_promql(&matchers.join(","), &tokens(expr)),
+    /// Adds `filters` to each log query of `expr`. A label may be one that a parser finds, so after a
+    /// parser they are stages of the pipeline.
+    pub fn apply_to_logql(filters: &[&Self], expr: &str) -> String {
+        if filters.is_empty() {
+            return expr.into();
         }
-    }
-
-    /// A label may be one that a parser finds, so after a parser they are stages of the pipeline.
-    fn apply_to_logql(matchers: &[String], tokens: &[&str]) -> String {
+        let (matchers, tokens) =
+            (Vec::from_iter(filters.iter().map(|it| it.matcher())), tokens(expr));
         let (mut filtered, mut copied) = (String::new(), 0);
         let code = Vec::from_iter(tokens.iter().copied().enumerate().filter(|it| !is_blank(it.1)));
         for query in code.split(|(_, token)| *token == "{").skip(1) {
@@ -97,7 +86,13 @@ impl LabelFilter {
         filtered + &tokens[copied..].concat()
     }
 
-    fn apply_to_promql(matchers: &str, tokens: &[&str]) -> String {
+    /// Adds `filters` to each selector of `expr`.
+    pub fn apply_to_promql(filters: &[&Self], expr: &str) -> String {
+        if filters.is_empty() {
+            return expr.into();
+        }
+        let matchers = &*Vec::from_iter(filters.iter().map(|it| it.matcher())).join(",");
+        let tokens = tokens(expr);
         let (mut filtered, mut previous, mut awaited) = (String::new(), "", None);
         for (index, &token) in tokens.iter().enumerate() {
             let next = || tokens[index + 1..].iter().copied().find(|token| !is_blank(token));
@@ -138,8 +133,7 @@ mod tests {
 
     fn filtered(expr: &str) -> String {
         let filter = LabelFilter::parse("job|=|a").unwrap();
-        LabelFilter::apply([&filter].into_iter(), expr, SourceKind::Prometheus)
-            .replace(r#"job="a""#, "F")
+        LabelFilter::apply_to_promql(&[&filter], expr).replace(r#"job="a""#, "F")
     }
 
     #[test]
@@ -180,7 +174,7 @@ mod tests {
                 "rate({x=``} | logfmt | F [5m]) / rate({F}[5m])",
             ),
         ] {
-            let filtered = LabelFilter::apply([&filter].into_iter(), expr, SourceKind::Loki);
+            let filtered = LabelFilter::apply_to_logql(&[&filter], expr);
             assert_eq!(filtered.replace(r#"job="a""#, "F"), expected);
         }
     }

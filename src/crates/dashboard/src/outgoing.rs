@@ -71,7 +71,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::load::parse_dashboard;
+    use crate::load::{parse_dashboard, parse_source};
 
     fn requests(query: Json, address: &str) -> Vec<String> {
         let sources = [Source::json("api", "http://h/api")];
@@ -92,6 +92,22 @@ mod tests {
             requests(json!({ "source": "api", "method": "post", "select": "$[" }), ""),
             ["A POST to http://h/api/, at every refresh."]
         );
+    }
+
+    #[test]
+    fn a_sign_in_is_named_if_a_variable_may_choose_its_source() {
+        let source = |kind: &str| {
+            let written = json!({ "type": kind, "url": "http://h/", "auth": { "type": "bearer" } });
+            parse_source(kind, &written, &|url| Ok(url.into())).unwrap()
+        };
+        let sources = ["prometheus", "loki"].map(source);
+        for (kind, id) in [(Json::Null, "prometheus"), ("Loki".into(), "loki")] {
+            let variables = json!([{ "name": "ds", "type": "source", "source_type": kind }]);
+            let (dashboard, _) =
+                parse_dashboard(&json!({ "id": "d", "variables": variables }), &sources).unwrap();
+            let named = dashboard.sensitive_requests(&sources, &Params::default());
+            assert_eq!(named, [format!("Your sign-in for {id}, to http://h/.")]);
+        }
     }
 
     #[test]

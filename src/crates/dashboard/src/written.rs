@@ -27,11 +27,13 @@ pub fn uses_source(json: &Json, id: &str, source: &Json) -> bool {
     let is = |json: &Json, kind: &str| text(&json["type"]).eq_ignore_ascii_case(kind);
     match json {
         Json::Object(keys) => {
-            let takes_any_prometheus = is(json, "source")
-                || (is(json, "filters") || is(json, "query") && json["query"].is_string())
-                    && json["source"].is_null();
+            let takes_first = (is(json, "filters")
+                || is(json, "query") && json["query"].is_string())
+                && json["source"].is_null();
+            let offered = json["source_type"].as_str().filter(|_| is(json, "source"));
             json["source"] == id
-                || takes_any_prometheus && is(source, "prometheus")
+                || (takes_first || is(json, "source"))
+                    && is(source, offered.unwrap_or("prometheus"))
                 || keys.values().any(|value| uses_source(value, id, source))
         }
         other => items(other).iter().any(|item| uses_source(item, id, source)),

@@ -141,7 +141,7 @@ fn capitalised(text: &str) -> String {
 /// Without the type of source that it begins with, since the form is for that type already.
 pub fn help(schema: &Json) -> String {
     let all = text(&schema["description"]).replace('\n', " ");
-    let own = ["JSON: ", "Prometheus: ", "Streams: ", "Alertmanager: ", "WebSocket: "]
+    let own = ["JSON: ", "Prometheus: ", "Loki: ", "Streams: ", "Alertmanager: ", "WebSocket: "]
         .iter()
         .find_map(|start| all.strip_prefix(start));
     own.map_or(all.clone(), capitalised)

@@ -21,7 +21,7 @@ pub struct Dashboard {
     pub tags: Texts,
     /// The address of a Grafana export to take the rest from. Keys here override the file's.
     pub grafana: Option<String>,
-    /// The source of the export's Prometheus panels: by default the first of that type.
+    /// A Prometheus or Loki source, which gets the export's queries of that type. Others go to the first source of their type.
     #[serde(rename = "source")]
     pub _source: Option<String>,
     /// The source for each of the export's data sources, by its name or uid.
@@ -40,7 +40,7 @@ pub struct Dashboard {
     pub week_start: Option<Weekday>,
     /// The month in which now/fy begins, from 1 to 12.
     pub fiscal_year_start: Option<u8>,
-    /// A $name in PromQL that is no variable is sent as it is, with a warning. Otherwise it is an error.
+    /// A $name in PromQL or LogQL that is no variable is sent as it is, with a warning. Otherwise it is an error.
     #[serde(default)]
     pub keep_unknown_variables: bool,
     /// Offers a button that opens the dashboard in one more tab.
@@ -85,8 +85,8 @@ pub struct Row {
     pub panels: Vec<Panel>,
 }
 
-/// Events to mark on every chart, such as deploys: the records of a JSON query, or the times at which
-/// a PromQL query has a value other than 0.
+/// Events to mark on every chart, such as deploys: the records of a JSON query, Loki's lines, or the times at which
+/// a PromQL or LogQL query has a value other than 0.
 #[derive(Deserialize, JsonSchema)]
 pub struct Annotation {
     pub title: String,

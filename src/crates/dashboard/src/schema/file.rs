@@ -54,8 +54,8 @@ pub struct Source {
     #[serde(default)]
     #[schemars(extend("x-for" = "json"))]
     pub idempotent: bool,
-    /// How often Prometheus takes a sample: 15s by default.
-    #[schemars(extend("x-for" = "prometheus"))]
+    /// The shortest step. For Prometheus it is how often it takes a sample, 15s by default. For Loki it is 1s by default.
+    #[schemars(extend("x-for" = "prometheus loki"))]
     pub scrape_interval: Option<Duration>,
     /// How much of a range is fetched again at each refresh, for late samples: 5m by default.
     #[schemars(extend("x-for" = "prometheus loki"))]

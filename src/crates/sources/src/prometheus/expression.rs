@@ -122,7 +122,8 @@ pub fn call_for(
     let fill = if is_loki { Scope::logql } else { Scope::promql };
     let Filled { expr, mut warnings } = fill(&scope, expression.expr.trim())?;
     let filters = scope.filters.iter().filter(|(id, _)| *id == source.id);
-    let expr = LabelFilter::apply(filters.map(|(_, filter)| filter), &expr, source.kind);
+    let apply = if is_loki { LabelFilter::apply_to_logql } else { LabelFilter::apply_to_promql };
+    let expr = apply(&Vec::from_iter(filters.map(|(_, filter)| filter)), &expr);
     let call = if source.kind.asks_for_lines(&expr) {
         ApiCall::Lines { expr, window: scope.window, limit: expression.max_lines }
     } else if expression.is_instant {
