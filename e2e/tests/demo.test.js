@@ -8,6 +8,7 @@ import { json } from "../support/replies.js";
 import { startServer } from "../support/server.js";
 import { browserFor, scratchFolder } from "../support/stage.js";
 import { EventServer, live, streamConfig } from "../support/streams.js";
+import { untilMatches } from "../support/until.js";
 
 /** The server averages over three seconds, so the fourth reading from now owes nothing to the past. */
 async function settledRate(tab) {
@@ -81,7 +82,8 @@ test("the demo's switch multiplies the traffic and the connections by the tabs, 
   await front.click("[data-election]");
   await front.panel("connections").shows({ value: 3 });
   await front.panel("rate").shows({ value: (rate) => rate > 2.5 * shared });
-  await front.shows('[data-line][data-level="warning"]', /from 3 clients/);
+  // The tabs switch one after the other, so an earlier warning may count two.
+  await untilMatches(async () => (await front.texts('[data-line][data-level="warning"]')).at(-1), /from 3 clients/);
 
   await front.click("[data-election]");
   await front.panel("connections").shows({ value: 1 });

@@ -42,7 +42,7 @@ test("an export's logs, counts, variable and annotation come from Loki, once for
   })));
   const at = `d/export?${VIEW}`;
   const tab = await site.openTab({ at });
-  await lists(tab, 1, "[data-series]", [/^error.*Sum\s*2$/s, /^info.*Sum\s*2$/s]);
+  await lists(tab, 1, "[data-series]", ["errorSum2", "infoSum2"]);
   await tab.shows('[data-panel="1"] [data-annotation="shop · deployed v2"]');
   await untilMatches(() => tab.page.$$eval("summary", (all) => all.map((it) => it.textContent)), ['{\n  "order": 7\n}', "<b>payment</b> failed", "deployed v2"]);
   await lists(tab, 2, '[data-level="error"] [data-repeats]', ["2×"]);
