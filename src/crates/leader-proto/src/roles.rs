@@ -1,6 +1,6 @@
 //! What a tab keeps while it leads, and while it follows.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::{
     clock::Stopwatch,
@@ -94,6 +94,8 @@ pub(crate) struct Following {
     pub overdue: IndexMap<CacheKey, Stopwatch>,
     /// Those that have been so for too long, and that this tab fetches for itself.
     pub unserved: Vec<CacheKey>,
+    /// The keys whose latest result was another user's, so that the leader's next is no use either.
+    pub refused: IndexSet<CacheKey>,
     pub upgrade_at: Option<Instant>,
 }
 
@@ -110,6 +112,7 @@ impl Following {
             joining: true,
             overdue: IndexMap::new(),
             unserved: Vec::new(),
+            refused: IndexSet::new(),
             upgrade_at: None,
         }
     }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     error::FetchError,
     http::Response,
-    id::{InvalidationId, SessionId, Stamp},
+    id::{Epoch, InvalidationId, SessionId, Stamp},
     time::{Duration, Instant, WallTime, millis, minutes, secs},
 };
 
@@ -94,6 +94,13 @@ pub(crate) struct Reply {
     pub data: Data,
 }
 
+impl Reply {
+    /// When its request left the tab, whatever a cache then answered with.
+    fn sent_at(&self) -> WallTime {
+        self.requested_at + self.cache_age
+    }
+}
+
 /// All that is shared and stored about one query.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -112,6 +119,11 @@ impl Record {
 
     pub(crate) fn stamps(&self) -> impl Iterator<Item = Stamp> {
         self.stamp().into_iter().chain(self.reply.as_ref().and_then(|reply| reply.recency.stamp))
+    }
+
+    /// Whether a leader of `epoch` may pass it on. One that has just woken may hold a later leader's.
+    pub(crate) fn is_within(&self, epoch: Epoch) -> bool {
+        self.stamps().all(|stamp| stamp.epoch <= epoch)
     }
 
     pub(crate) fn set_stamp(&mut self, stamp: Option<Stamp>) {
@@ -225,6 +237,17 @@ impl Record {
             (theirs, _) => theirs.is_some(),
         };
         let is_current = is_newer || (other.stamp().is_some() && other.stamp() == self.stamp());
+        // A slow reply may end later than one that was asked for after an invalidation.
+        let is_overtaken =
+            other.reply.as_ref().zip(self.reply.as_ref()).is_some_and(|(theirs, own)| {
+                theirs.recency.is_after(own.recency)
+                    && (theirs.sent_at() < own.sent_at()
+                        || other.invalidations.iter().any(|id| self.settled.contains(id)))
+            });
+        if is_overtaken {
+            let reopened = std::mem::take(&mut self.settled);
+            reopened.into_iter().for_each(|id| self.invalidate(id));
+        }
         self.reply = match (other.reply, self.reply.take()) {
             (Some(theirs), Some(own)) => {
                 // Of two copies of one result, the one that comes later may be the whole of it.

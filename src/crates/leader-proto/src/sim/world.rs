@@ -306,8 +306,11 @@ impl World {
         self.require(!has_leaked, || format!("no secrets: tab {from} posts a token"));
         let input = Input::Message(match self.encodes {
             true => {
-                let decoded = Envelope::decode(&packet.into_text(), 0);
-                Packet(Ok(decoded.expect("a tab's own message is readable")))
+                let text = packet.into_text();
+                let Ok(decoded) = Envelope::decode(&text, 0) else {
+                    return self.require(false, || format!("no tab can read {text}"));
+                };
+                Packet(Ok(decoded))
             }
             false => packet,
         });

@@ -67,7 +67,7 @@ impl Tab {
         let can_be_served = |key| !is_solo && self.following.may_serve(self.cx.protocol, key);
         let polled = queries.subscriptions.iter().filter(|(key, _)| !self.sessions.is_paused(key));
         let (served, mut own): (Vec<_>, Vec<_>) = polled.partition(|(key, _)| can_be_served(key));
-        let Following { overdue, unserved, .. } = &mut self.following;
+        let Following { overdue, unserved, refused, .. } = &mut self.following;
         own.retain(|_| visible || !is_solo);
         let (mut late, mut still_unserved) = (IndexMap::new(), Vec::new());
         let mut first_due = None::<Instant>;
@@ -90,6 +90,7 @@ impl Tab {
         if unserved.is_empty() && !still_unserved.is_empty() {
             self.cx.log("no leader serves this tab, so it fetches for itself");
         }
+        refused.retain(|key| queries.subscriptions.contains_key(key));
         (*overdue, *unserved) = (late, still_unserved);
         let jobs = union(&mut own.into_iter().map(|(key, subscribed)| (key, subscribed, visible)));
         self.queries.poller.set_jobs(&mut self.cx, jobs);

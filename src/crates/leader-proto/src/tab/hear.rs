@@ -52,10 +52,12 @@ impl Tab {
             self.cx.journal.term_began(term);
             self.following.unserved.clear();
             self.following.overdue.clear();
+            self.following.refused.clear();
             self.streams.await_leader(&self.cx);
             self.following.announce_demand();
         }
-        for planned in status.queries.iter().filter(|planned| planned.busy) {
+        let refused = &self.following.refused;
+        for planned in status.queries.iter().filter(|it| it.busy && !refused.contains(&it.key)) {
             if let Some(lateness) = self.following.overdue.get_mut(&planned.key) {
                 *lateness = self.cx.stopwatch();
             }
@@ -99,6 +101,9 @@ impl Tab {
             return;
         }
         if !self.admits(&key, &record) {
+            if self.following.overdue.contains_key(&key) {
+                self.following.refused.insert(key);
+            }
             return;
         }
         let entry = touch(&mut self.queries.entries, &key, self.cx.now());
@@ -147,6 +152,7 @@ impl Tab {
                 self.queries.poller.endpoint_mut(&key.endpoint()).clock_offset = offset;
             }
             self.following.overdue.swap_remove(key);
+            self.following.refused.swap_remove(key);
             self.following.unserved.retain(|other| other != key);
         }
         is_new

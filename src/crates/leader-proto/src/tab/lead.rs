@@ -173,6 +173,8 @@ impl Tab {
         let (now, protocol) = (self.cx.now(), self.cx.protocol);
         let visible = demand.beat.lifecycle.is_visible();
         self.peers.hear(&mut self.cx, from, protocol, demand.beat);
+        // A demand that comes late is no sign of life, and its tab may be in doubt by now.
+        self.peers.advance(&mut self.cx);
         leading.status_owed |= self.releases.hear(&mut self.cx, &demand.release);
         let all = demand.subscriptions.into_iter();
         let subscriptions = by_key(
@@ -212,7 +214,8 @@ impl Tab {
     ) {
         let Some(leading) = &self.leading else { return };
         let records = self.queries.poller.jobs.keys().filter_map(|key| {
-            let record = self.queries.record(key).filter(|record| record.last_fetch.is_some())?;
+            let record = self.queries.record(key).filter(|it| it.is_within(leading.epoch))?;
+            record.last_fetch.as_ref()?;
             let waits_in_vain =
                 awaited.iter().any(|(of, id)| of == key && record.settled.contains(id));
             let lacks = record.stamp().is_none()
@@ -235,7 +238,9 @@ impl Tab {
 
     /// What the leader found in the cache may spare a request, so every tab needs it.
     pub(super) fn share_restored(&mut self, key: CacheKey) {
-        if let (Some(leading), Some(record)) = (&self.leading, self.queries.record(&key)) {
+        if let (Some(leading), Some(record)) = (&self.leading, self.queries.record(&key))
+            && record.is_within(leading.epoch)
+        {
             let (epoch, record) = (leading.epoch, record.clone());
             let result = SharedResult { epoch, key, after: None, record, served: 0 };
             self.cx.broadcast(Message::Result(result.into()));

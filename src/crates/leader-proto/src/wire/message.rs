@@ -102,15 +102,14 @@ impl Envelope {
     }
 
     fn is_valid(&self) -> bool {
-        let stamped_by = |epoch, record: &Record| record.stamps().all(|stamp| stamp.epoch <= epoch);
         let is_sound = match &self.message {
             Message::Status(status) => status.queries.iter().all(|query| query.schedule.is_valid()),
             Message::Demand(demand) => {
                 demand.subscriptions.len() + demand.streams.len() <= MAX_SUBSCRIPTIONS
             }
-            Message::Result(result) => stamped_by(result.epoch, &result.record),
+            Message::Result(result) => result.record.is_within(result.epoch),
             Message::Backfill(backfill) => {
-                backfill.records.iter().all(|(_, record)| stamped_by(backfill.epoch, record))
+                backfill.records.iter().all(|(_, record)| record.is_within(backfill.epoch))
             }
             Message::SetData(_, record) => record.stamps().next().is_none(),
             _ => true,
