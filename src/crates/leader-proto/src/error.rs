@@ -64,7 +64,9 @@ pub enum FetchError {
     #[error("The reply does not have the expected shape: {0}.")]
     Decode(String),
     /// A page names one outside its endpoint as the next.
-    #[error("The next page lies outside the address of its source, and is not fetched.")]
+    #[error(
+        "The next page lies outside the address of its source, and is not fetched. Behind a proxy, the server must name it by a relative address."
+    )]
     PageElsewhere,
     /// A page names one that has been read already as the next.
     #[error("The pages of this list go round in a circle.")]

@@ -164,6 +164,17 @@ fn a_reconnect_invalidates_what_it_may_have_missed() {
 }
 
 #[test]
+fn every_tab_knows_when_invalidations_cannot_be_pushed() {
+    let mut world = awaiting_pushes(2);
+    for (mood, failing) in [(Mood::Failing, 1), (Mood::Good, 0)] {
+        world.server.mood = mood;
+        world.drop_streams();
+        world.run_for(MINUTE);
+        assert!(world.pages.iter().all(|page| page.tab.failing_invalidators().len() == failing));
+    }
+}
+
+#[test]
 fn tabs_that_do_not_share_each_poll_and_connect_until_they_share_again() {
     let mut world = with_tabs(3, streaming());
     world.start_events(Resuming::Exactly);

@@ -167,7 +167,7 @@ impl Connection {
             }
             ConnectionEvent::Closed(error) => return self.fail(cx, error, None),
         };
-        attempt.resumption.take_if(|resumption| resumption.is_over);
+        attempt.resumption.take_if(|resumption| resumption.is_over());
         let new: Vec<_> = match &mut attempt.resumption {
             Some(resumption) => {
                 entries.into_iter().flat_map(|it| resumption.take(now, it)).collect()

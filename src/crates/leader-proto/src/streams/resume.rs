@@ -16,7 +16,7 @@ const HOLD: Duration = millis(500);
 const REPLAY_PAUSE: Duration = millis(1_000);
 const MAX_HELD_BYTES: usize = 2 << 20;
 
-/// Filters the first events of a connection, until one is surely new.
+/// Filters the first events of a connection, until they are surely new and live.
 pub(super) struct Resumption {
     seen: Seen,
     /// The time without a connection, unless that has been marked as a gap already.
@@ -25,12 +25,23 @@ pub(super) struct Resumption {
     held_bytes: usize,
     held_until: Option<Instant>,
     replayed_at: Instant,
-    pub is_over: bool,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// No id has come.
+    Opening,
+    /// Known events are coming, and not yet the last.
+    Replaying,
+    /// What comes is new. A server that keeps only so many may still skip to the present.
+    CatchingUp,
+    Over,
 }
 
 impl Resumption {
     pub(super) fn new(now: Instant, seen: Seen, outage: Option<Gap>) -> Self {
-        let is_over = seen.cursor.is_none();
+        let stage = if seen.cursor.is_none() { Stage::Over } else { Stage::Opening };
         Self {
             seen,
             outage,
@@ -38,23 +49,54 @@ impl Resumption {
             held_bytes: 0,
             held_until: None,
             replayed_at: now,
-            is_over,
+            stage,
         }
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.stage == Stage::Over
     }
 
     /// Returns what is now known to be new.
     pub(super) fn take(&mut self, now: Instant, entry: Entry) -> Vec<Entry> {
-        let Some(id) = entry.id().filter(|_| !self.is_over) else {
-            return match self.held.is_empty() {
-                true => vec![entry],
-                false => self.hold(now, entry),
-            };
-        };
+        let is_prompt = now - self.replayed_at <= REPLAY_PAUSE;
+        let may_be_old = self.stage == Stage::Replaying || self.holds_id();
+        match entry.id() {
+            _ if self.is_over() => vec![entry],
+            None if may_be_old => self.hold(now, entry),
+            None => {
+                let mut new = self.hold(now, entry);
+                match self.seen.rest_of_trailing(&self.held).filter(|_| is_prompt) {
+                    Some(0) => _ = self.release(),
+                    Some(_) => return new,
+                    None => new.extend(self.release()),
+                }
+                self.seen.forget_trailing();
+                new
+            }
+            Some(_) => {
+                let mut new = if may_be_old { Vec::new() } else { self.release() };
+                new.extend(self.take_with_id(now, entry, is_prompt));
+                new
+            }
+        }
+    }
+
+    fn holds_id(&self) -> bool {
+        self.held.iter().any(|held| held.id().is_some())
+    }
+
+    fn take_with_id(&mut self, now: Instant, entry: Entry, is_prompt: bool) -> Vec<Entry> {
+        if self.stage == Stage::CatchingUp {
+            self.stage = if is_prompt { Stage::CatchingUp } else { Stage::Over };
+            return self.with_gap_before_jump(entry);
+        }
+        let id = entry.id().unwrap_or_default();
         let is_cursor = self.seen.cursor.as_deref() == Some(id);
         if self.seen.contains(&entry) || (is_cursor && matches!(entry, Entry::Cursor(_))) {
             return self.take_known(now, entry);
         }
-        let is_ahead = self.held.is_empty() && self.seen.step_to(id).is_some_and(|step| step > 0);
+        let is_ahead = !self.holds_id() && self.seen.step_to(id).is_some_and(|step| step > 0);
         let mut released = self.hold(now, entry);
         if is_ahead {
             released.extend(self.release());
@@ -62,6 +104,7 @@ impl Resumption {
         released
     }
 
+    /// What it holds came before a known event, and so is old as well, unless it has no id and is unknown.
     fn take_known(&mut self, now: Instant, entry: Entry) -> Vec<Entry> {
         let is_late = now - std::mem::replace(&mut self.replayed_at, now) > REPLAY_PAUSE;
         let doubt = match &entry {
@@ -71,10 +114,14 @@ impl Resumption {
             _ => None,
         };
         let is_new = doubt.is_some() && self.seen.is_like_last(&entry);
-        self.is_over = is_new || self.seen.ends_with(&entry);
+        self.stage = match self.seen.ends_with(&entry) {
+            _ if is_new => Stage::Over,
+            true => Stage::CatchingUp,
+            false => Stage::Replaying,
+        };
         (self.held_until, self.held_bytes) = (None, 0);
-        let without_ids = self.held.drain(..).filter(|entry| entry.id().is_none());
-        without_ids.chain(doubt.map(Entry::Gap)).chain(is_new.then_some(entry)).collect()
+        let others = self.held.drain(..).filter(|it| it.id().is_none() && !self.seen.contains(it));
+        others.chain(doubt.map(Entry::Gap)).chain(is_new.then_some(entry)).collect()
     }
 
     fn hold(&mut self, now: Instant, entry: Entry) -> Vec<Entry> {
@@ -94,11 +141,24 @@ impl Resumption {
 
     /// Takes what it holds for new, with a gap before it unless its first id may follow the cursor.
     pub(super) fn release(&mut self) -> Vec<Entry> {
-        let Some(first) = self.held.first().and_then(Entry::id) else { return Vec::new() };
-        let is_broken = |step| step < 1 || (step > 1 && !self.seen.skips_numbers);
-        let gap = self.outage.filter(|_| self.seen.step_to(first).is_some_and(is_broken));
-        (self.is_over, self.held_until) = (true, None);
-        gap.map(Entry::Gap).into_iter().chain(self.held.drain(..)).collect()
+        let held = std::mem::take(&mut self.held);
+        (self.held_until, self.held_bytes) = (None, 0);
+        let Some((first, id)) = held.iter().find_map(|it| Some((it, it.id()?))) else {
+            return held;
+        };
+        let is_restart = self.seen.step_to(id).map_or(self.seen.has_id_of(first), |step| step < 1);
+        let gap = self.outage.take_if(|_| is_restart).map(Entry::Gap);
+        self.stage = Stage::CatchingUp;
+        gap.into_iter()
+            .chain(held.into_iter().flat_map(|it| self.with_gap_before_jump(it)))
+            .collect()
+    }
+
+    fn with_gap_before_jump(&mut self, entry: Entry) -> Vec<Entry> {
+        let Some(id) = entry.id() else { return vec![entry] };
+        let jumps = self.seen.step_to(id).is_some_and(|step| step > 1) && !self.seen.skips_numbers;
+        self.seen.note(&entry);
+        self.outage.take_if(|_| jumps).map(Entry::Gap).into_iter().chain([entry]).collect()
     }
 }
 
@@ -107,7 +167,7 @@ mod tests {
     use super::*;
     use crate::{stream::StreamEvent, time::WallTime};
 
-    /// `7` is an event with that id, `7'` another with the same id, and `-` one with none.
+    /// `7` is an event with that id, `7'` another with the same id, and `-` or `-'` one with none.
     fn events(text: &str) -> impl Iterator<Item = Entry> {
         text.split_whitespace().map(|word| {
             let id = Some(word.trim_end_matches('\'').to_owned()).filter(|id| id != "-");
@@ -157,6 +217,14 @@ mod tests {
             ("skips numbers anyway", "10 20", "35", "35"),
             ("has restarted", "1 2 3", "1' 2' 3' 4'", "gap 1' 2' 3' 4'"),
             ("gives two events one id", "1 2 2'", "2 2' 3", "3"),
+            ("repeats the last, and starts from the present", "1 2 3", "3 20", "gap 20"),
+            ("sends only so many", "1 2", "3 4 20 21", "3 4 gap 20 21"),
+            ("sends all again, some without an id", "1 - 2", "1 - 2 3", "3"),
+            ("gives only some events an id", "1 -", "- -' 2 -", "-' 2 -"),
+            ("has restarted, with ids that are words", "a b", "a' b' c'", "gap a' b' c'"),
+            ("greets with a status that it has had before", "1 - -'", "- 2", "- 2"),
+            ("does so, and says no more", "1 - -'", "-", "-"),
+            ("has news amid what it sends again", "- 1 2", "1 -' 2", "-'"),
         ] {
             assert_eq!(resumed(before, after), taken, "a server that {server}");
         }

@@ -5,7 +5,7 @@ use crate::{
     error::FetchError,
     query::{CacheKey, Data, QueryOptions, Subscription},
     registry::Registry,
-    stream::Gap,
+    stream::{Gap, RunnableStream},
     streams::Replica,
     time::{Duration, WallTime},
     wire::{Link, Planned},
@@ -177,6 +177,15 @@ impl Tab {
             gap: log.last_gap,
             ..QueryState::default()
         }
+    }
+
+    /// Each stream that should push invalidations for this tab's queries and is down, with the cause.
+    pub fn failing_invalidators(&self) -> Vec<(CacheKey, FetchError)> {
+        let failure = |(key, stream): (&CacheKey, &RunnableStream)| {
+            let Link::Down(error) = &self.streams.replicas.get(key)?.link else { return None };
+            (!stream.stream.may_invalidate().is_empty()).then(|| (key.clone(), error.clone()))
+        };
+        self.streams.subscriptions.iter().filter_map(failure).collect()
     }
 
     /// What the leader fetches, and what this tab fetches for itself.
