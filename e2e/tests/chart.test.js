@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { axis, reaches, recordingAxis } from "../support/canvas.js";
-import { config, panel } from "../support/configs.js";
+import { shiftClock, withSettableClock } from "../support/conditions.js";
+import { config, panel, RARELY } from "../support/configs.js";
 import { json } from "../support/replies.js";
 import { stage } from "../support/stage.js";
+import { until } from "../support/until.js";
 
 const START = Date.UTC(2026, 0, 1);
 const everyMinute = (rows) => rows.map((row, index) => ({ time: START + index * 60_000, ...row }));
@@ -51,4 +53,23 @@ test("the tooltip shows the values under the pointer, and goes when it leaves", 
 
   await tab.page.mouse.move(0, 0);
   await tab.showsCount(".tooltip", 0);
+});
+
+test("the turn of a minute paints no chart again", async (t) => {
+  const panels = [panel("timeseries", "chart", { title: "Until $__to" }), panel("state-timeline", "chart", { id: "lanes" })];
+  const site = await stage(t, config({ ...RARELY, panels }));
+  site.answer("chart", json(everyMinute([{ a: 1 }, { a: 2 }])));
+  const tab = await site.openTab({ prepare: [recordingAxis, withSettableClock] });
+  for (const id of ["chart", "lanes"]) await tab.panel(id).shows({ state: "fresh" });
+  const frame = () => tab.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  await until(() => tab.evaluate(() => document.querySelectorAll("canvas").length === 2));
+  await frame();
+  await tab.evaluate(() => delete window.axis);
+  const title = await tab.shows('[data-panel="chart"] h3');
+
+  await shiftClock([tab], 60_000);
+  await tab.shows('[data-panel="chart"] h3', (now) => now !== title);
+  await frame();
+
+  assert.equal(await tab.evaluate(() => window.axis), undefined);
 });

@@ -55,6 +55,7 @@ test("pages are followed by next or by Link, and one that fails is never a small
     panel("table", "rows", { query: { path: "next", next: "$.next", select: "$.items" } }),
     sum("link", { select: "$.items", value: "amount" }),
     panel("stat", "total", { query: { path: "link", select: "$.total" } }),
+    sum("totals", { path: "next", next: "$.next", select: "$.total" }),
     sum("first", { path: "link", next: false, select: "$.items[*].amount" }),
   ];
   const site = await stage(t, config({ ...RARELY, panels }));
@@ -64,13 +65,14 @@ test("pages are followed by next or by Link, and one that fails is never a small
     const [items, next] = [[{ amount: page }, { amount: 10 }], page < 3 ? `${path}?page=${page + 1}` : null];
     ((page === 2 && broken) || reply(items, next))(to);
   };
-  site.answer("next", paged((items, next) => json({ items, next })));
+  site.answer("next", paged((items, next) => json({ items, next, total: 6 })));
   site.answer("link", paged((items, next) => json({ items, total: 6 }, { headers: next ? { Link: `<${next}>; rel="next"` } : {} })));
   const [, tab] = await site.openWindows(2);
 
   for (const id of ["next", "link"]) await tab.panel(id).shows({ state: "fresh", value: 36, message: undefined });
   await tab.panel("rows").shows({ rows: [["1"], ["10"], ["2"], ["10"], ["3"], ["10"]] });
   await tab.panel("total").shows({ texts: ["6"] });
+  await tab.panel("totals").shows({ message: /^\$\.total is the same on all 3 pages/ });
   await tab.panel("first").shows({ value: 11 });
   assert.equal(site.polls("next").length, 3);
 
@@ -81,6 +83,26 @@ test("pages are followed by next or by Link, and one that fails is never a small
   broken = json({ error: "Too many requests" });
   await tab.press("[data-refresh]");
   for (const id of ["next", "link"]) await tab.panel(id).shows({ state: "error", value: undefined, message: /Page 2/ });
+});
+
+test("a reply that says that it is not whole has a note", async (t) => {
+  const items = [{ amount: 1 }, { amount: 2 }];
+  const replies = {
+    stripe: { items, has_more: true },
+    django: { items, count: 40, next: "http://api.test/orders?page=2" },
+    graphql: { items, orders: { pageInfo: { hasNextPage: true } } },
+    kubernetes: { items, metadata: { continue: "abc" } },
+    hal: { items, _links: { next: { href: "/orders?page=2" } } },
+    elasticsearch: { items, timed_out: false, _shards: { failed: 3 } },
+  };
+  const select = "$.items[*].amount";
+  const quiet = [sum("accepted", { path: "stripe", next: false, select }), sum("total", { path: "django", select: "$.count" }), sum("whole", { select })];
+  const site = await stage(t, config({ ...RARELY, panels: [...Object.keys(replies).map((id) => sum(id, { select })), ...quiet] }));
+  for (const [id, reply] of Object.entries({ ...replies, whole: { items, has_more: false, next_cursor: "abc" } })) site.answer(id, json(reply));
+  const tab = await site.openTab();
+
+  for (const id of Object.keys(replies)) await tab.panel(id).shows({ value: 3, message: /list goes on|is partial/ });
+  for (const { id } of quiet) await tab.panel(id).shows({ state: "fresh", message: undefined });
 });
 
 test("pages end at their limit, at a circle, and at the edge of their source", async (t) => {
@@ -101,10 +123,12 @@ test("pages end at their limit, at a circle, and at the edge of their source", a
 test("a health check shows each status, and no answer, as fresh data with a history", async (t) => {
   const check = (type, id, select) => panel(type, id, { query: { source: "shop", path: "health", select } });
   const panels = [check("stat", "state"), check("stat", "status", "$.status"), check("state-timeline", "past"), check("timeseries", "latency")];
+  panels.push(panel("stat", "uptime", { reduce: "mean", query: { source: "shop", path: "health", value: "available" } }));
   const site = await stage(t, config({ panels }, { sources: { shop: { type: "health", url: "/api" } } }));
   site.answer("health", raw("OK", { type: "text/plain" }));
   const [, tab] = await site.openWindows(2);
   await tab.panel("state").shows({ state: "fresh", text: "Up" });
+  await tab.panel("uptime").shows({ value: 1, message: undefined });
   await tab.panel("latency").shows({ points: (count) => count > 1, legend: ([[, last]]) => /s$/.test(last) });
 
   for (const code of [503, 401]) {

@@ -18,7 +18,7 @@ test("the range cuts the history, in a chart and in a figure", async (t) => {
   const tab = await site.openTab();
   const { updatedAt } = await tab.panel("chart").shows({ points: (points) => points >= 4 });
   await tab.panel("orders").shows({ value: 1 });
-  await tab.shows('[data-panel="orders"] [data-polled-for]', /^Min of \d+ s$/);
+  await tab.shows('[data-panel="orders"] [data-coverage]', /^Min over \d+ s$/);
   const showRange = (from, to) => tab.evaluate((hash) => (location.hash = hash), `#/d/orders?from=${from}&to=${to}`);
 
   await showRange(updatedAt, "now");

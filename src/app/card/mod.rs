@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use data_links::DataLinks;
 use lookout_dashboard::{PanelKind, Placed, Unavailable, Unbound, Zone};
-use lookout_data::{Duration, csv};
+use lookout_data::{Coverage, Duration, Reducer, csv};
 use lookout_sources::Plan;
 use outcome::{Outcome, State};
 pub use pause::{Pause, use_held, use_pause};
@@ -62,6 +62,24 @@ fn plan(Placed { panel, scope, .. }: &Placed, zone: Zone) -> Planned {
     )
 }
 
+fn coverage(reducer: Reducer, coverage: Coverage) -> Html {
+    let (extent, title) = match coverage {
+        Coverage::AllRecords => (
+            html! { "of all" },
+            "The figure is taken over all records of the reply, whatever their times.",
+        ),
+        Coverage::Polls(length) => (
+            format!("over {}", Duration(length).roughly()).into(),
+            "The figure is taken over the polls of this time.",
+        ),
+        Coverage::EventsSince(since) => (
+            html! { <>{ "over " }<Age {since} /></> },
+            "The figure is taken over the events since the stream was opened.",
+        ),
+    };
+    html! { <span data-coverage="" {title}>{ reducer.title() }{ " " }{ extent }</span> }
+}
+
 #[component]
 pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Html {
     let Placed { panel, place, scope, .. } = placed;
@@ -72,6 +90,8 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
         use_memo((Same::from(panel), Same::from(scope), viewing.zone, awaits_moment), |_| {
             if awaits_moment { Err((State::Loading, None)) } else { plan(placed, viewing.zone) }
         });
+    // The scope is new each minute. A plan that is equal stays the very same, and is not drawn again.
+    let planned = use_memo((*planned).clone(), Planned::clone);
     // A JSON panel gathers its history wherever it is.
     let visibility = use_visibility(&node, has_expression);
     let (results, is_held) = use_results(planned.as_ref().as_ref().ok(), visibility, viewing);
@@ -124,7 +144,7 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
         let is_inspected = is_inspected.setter();
         move |is_open| is_inspected.set(is_open)
     });
-    let polled_for = content.zip(data.as_ref().and_then(|data| data.polled_for));
+    let covered = content.zip(data.as_ref().and_then(|data| data.coverage));
     let save = data.clone().filter(|data| !data.is_empty() && !is_previous).map(|data| {
         let (are_series, zone) = (
             content.is_some_and(|content| {
@@ -177,9 +197,7 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
                     <DataLinks content={Same::from(content)} data={Same::from(data)} />
                 }
                 if let Some(time) = known.and_then(|plan| plan.own_time.as_ref()) { <span data-own-time="">{ time }</span> }
-                if let Some((content, length)) = polled_for {
-                    <span data-polled-for="" title="The figure is taken over the polls of this time.">{ format!("{} of {}", content.reducer.title(), Duration(length).roughly()) }</span>
-                }
+                { covered.map(|(content, covered)| coverage(content.reducer, covered)) }
                 if let Some(((class, label), since)) = age.zip(since) {
                     <span {class} data-age="">{ label }<Age {since} /></span>
                 }

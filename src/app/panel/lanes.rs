@@ -26,7 +26,7 @@ pub struct LanesProps {
 
 impl PartialEq for LanesProps {
     fn eq(&self, other: &Self) -> bool {
-        self.view == other.view
+        self.view.painted() == other.view.painted()
     }
 }
 

@@ -26,7 +26,10 @@ pub fn view(props: &ViewProps) -> Html {
         let name = readout.style.title.as_ref().unwrap_or(&readout.series.values().name);
         let color = readout.shown.color.clone().unwrap_or_else(|| Color::nth(index));
         let share = if total > 0.0 { size(index) / total } else { 0.0 };
-        let percent = Unit::named("percentunit").format(share, None).0 + "%";
+        let percent = match readout.value.number() {
+            Some(..0.0) => "–".into(),
+            _ => Unit::named("percentunit").format(share, None).0 + "%",
+        };
         slices.extend((share > 0.0).then(|| html! {
             <path d={sector(start, share, content.donut)} ~style={tone(Some(&color))}><title>{ format!("{name}: {} ({percent})", readout.shown.whole()) }</title></path>
         }));

@@ -19,6 +19,8 @@ pub fn tone(color: Option<&Color>) -> String {
 
 pub trait ReadoutView {
     fn tone(&self) -> String;
+    /// Of its value, in digits. The font is sized by this, so that the text always fits.
+    fn width(&self) -> f64;
     fn value_html(&self) -> Html;
     fn name_html(&self) -> Html;
 }
@@ -28,13 +30,21 @@ impl ReadoutView for Readout<'_> {
         tone(self.shown.color.as_ref().filter(|_| self.age.is_none()))
     }
 
-    fn value_html(&self) -> Html {
+    fn width(&self) -> f64 {
         let Shown { text, suffix, .. } = &self.shown;
+        let of = |text: &str| -> f64 {
+            let is_wide = |c: char| c.is_uppercase() || matches!(c, 'm' | 'w' | '%');
+            text.chars().map(|c| if is_wide(c) { 1.35 } else { 1.0 }).sum()
+        };
+        // A suffix is set smaller, and a level has a sign before it.
+        of(text)
+            + 0.6 * of(suffix)
+            + self.style.level(&self.value, &self.shown).map_or(0.0, |_| 0.9)
+    }
+
+    fn value_html(&self) -> Html {
+        let (Shown { text, suffix, .. }, width) = (&self.shown, self.width());
         let level = self.style.level(&self.value, &self.shown).filter(|_| self.age.is_none());
-        // The font is sized by this, so that the text always fits. A suffix is set smaller.
-        let width = text.chars().count() as f64
-            + 0.6 * suffix.chars().count() as f64
-            + level.map_or(0.0, |_| 0.9);
         html! {
             <span class="value" data-value={self.value.to_string()} data-level={level} data-old={self.age.map(|age| format!("{} ago", age.roughly()))}
                 ~style={format!("{}--chars: {width:.1}", self.tone())}>

@@ -11,8 +11,10 @@ use super::{
 };
 
 pub fn view(props: &ViewProps) -> Html {
-    let content = &props.content;
-    let stats = readouts(props).into_iter().map(|readout| {
+    let (content, readouts) = (&props.content, readouts(props));
+    // The values of one panel have one size, or the shortest would seem to matter most.
+    let widest = readouts.iter().map(ReadoutView::width).fold(1.0, f64::max);
+    let stats = readouts.into_iter().map(|readout| {
         html! {
             <div class="stat" data-paint={readout.style.paint.map(Paint::word)} ~style={readout.tone()}>
                 { readout.name_html() }
@@ -23,7 +25,7 @@ pub fn view(props: &ViewProps) -> Html {
             </div>
         }
     });
-    html! { <div class="tiles" data-orientation={content.orientation.map(Orientation::word)}>{ for stats }</div> }
+    html! { <div class="tiles" data-orientation={content.orientation.map(Orientation::word)} ~style={format!("--widest: {widest:.1}")}>{ for stats }</div> }
 }
 
 fn percent_change(percent: f64) -> Html {

@@ -37,7 +37,7 @@ fn TimeSeries(props: &ViewProps) -> Html {
     let (selected, sort) = (use_state(Vec::<u64>::new), use_state(|| content.legend.sort));
     // A series keeps its colour when others come and go.
     let seen = use_mut_ref(Vec::<u64>::new);
-    let styled = use_memo(props.clone(), |props| {
+    let styled = use_memo(props.painted(), |_| {
         within_budget(|| Rc::new(entries(props, &series, &mut seen.borrow_mut())))
     });
     let entries = (*styled).clone().unwrap_or_default();
@@ -51,7 +51,7 @@ fn TimeSeries(props: &ViewProps) -> Html {
     let marks_handovers = content.handovers;
     let handovers =
         use_tab(Vec::new(), move |tab| if marks_handovers { handovers(tab) } else { Vec::new() });
-    let picture = use_memo((props.clone(), only.clone(), handovers.clone()), |_| {
+    let picture = use_memo((props.painted(), only.clone(), handovers.clone()), |_| {
         let gaps = data.gaps.iter().map(|&(from, to)| Mark { from, to, label: "Gap" });
         let handovers = handovers.iter().map(|&at| Mark { from: at, to: at, label: "New leader" });
         let drawn =

@@ -18,6 +18,13 @@ pub struct ViewProps {
     pub is_previous: bool,
 }
 
+impl ViewProps {
+    /// All that a canvas shows. The rest changes more often, and is no reason to paint it again.
+    pub fn painted(&self) -> impl PartialEq + use<> {
+        (self.content.clone(), self.data.clone(), self.zone, self.scope.compared_days)
+    }
+}
+
 /// Draws with one budget for the regular expressions of styles. A component needs its own call,
 /// since it is drawn later.
 pub fn budgeted(draw: impl FnOnce() -> Html) -> Html {

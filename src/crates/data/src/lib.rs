@@ -29,8 +29,8 @@ pub use chart::{
 };
 pub use comparison::Comparison;
 pub use frame::{
-    Buckets, Column, ColumnKind, Exemplar, Frame, GAP_FACTOR, MAX_ROWS, MAX_SERIES, PanelData,
-    Reducer, Role, RowKind, Thinned, Times, csv, name_by_labels, shared_times,
+    Buckets, Column, ColumnKind, Coverage, Exemplar, Frame, GAP_FACTOR, MAX_ROWS, MAX_SERIES,
+    PanelData, Reducer, Role, RowKind, Thinned, Times, csv, name_by_labels, shared_times,
 };
 pub use group::group_by;
 pub use labels::{Labels, METRIC_NAME};

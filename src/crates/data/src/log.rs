@@ -137,10 +137,10 @@ fn lines_of(frame: &Frame, offset: Offset) -> Vec<LogLine> {
     let named = |names: &[&str]| {
         let called =
             |name: &&str| frame.columns.iter().position(|it| it.name.eq_ignore_ascii_case(name));
-        names.iter().find_map(called)
+        Vec::from_iter(names.iter().filter_map(called))
     };
-    let time =
-        frame.columns.iter().position(|it| it.kind == ColumnKind::Time).or(named(&TIME_NAMES));
+    let time = frame.columns.iter().position(|it| it.kind == ColumnKind::Time);
+    let time = time.or(named(&TIME_NAMES).first().copied());
     let read = |column: &Column| match column.kind {
         ColumnKind::Time => Some(column.clone()),
         _ => Some(Times::read(column, None, offset))
@@ -148,24 +148,21 @@ fn lines_of(frame: &Frame, offset: Offset) -> Vec<LogLine> {
             .map(|it| it.column),
     };
     let times = time.and_then(|place| read(&frame.columns[place]));
-    let (time, level) = (time.filter(|_| times.is_some()), named(&LEVEL_NAMES));
+    let (time, levels) = (time.filter(|_| times.is_some()), named(&LEVEL_NAMES));
     // A whole line comes before a field that has been parsed out of it.
     let whole =
         frame.columns.iter().position(|it| it.name == Column::LINE && it.role == Role::Value);
-    let message = whole.or(named(&MESSAGE_NAMES));
-    let others = frame
-        .columns
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| ![time, level, message].contains(&Some(*at)));
+    let messages = whole.map_or_else(|| named(&MESSAGE_NAMES), |whole| vec![whole]);
     let line = |row| {
+        // The lines of one log may come from programs that name their fields differently.
+        let [level, message] = [&levels, &messages].map(|places| {
+            places.iter().copied().find(|place| !frame.columns[*place].get(row).is_blank())
+        });
         let text = |place: Option<usize>| {
-            let cell =
-                place.map(|place| frame.columns[place].get(row)).filter(|cell| !cell.is_blank());
-            cell.map(|cell| cut(cell.to_string())).unwrap_or_default()
+            place.map(|place| cut(frame.columns[place].get(row).to_string())).unwrap_or_default()
         };
-        let filled = others
-            .clone()
+        let filled = (frame.columns.iter().enumerate())
+            .filter(|(at, _)| ![time, level, message].contains(&Some(*at)))
             .map(|(_, it)| (&it.name, it.get(row)))
             .filter(|(_, cell)| !cell.is_blank());
         LogLine {
@@ -220,6 +217,14 @@ mod tests {
         let column = |name, cell: &str| Column::inferred(name, vec![cell.into()]);
         let frame = Frame::from(vec![column("Line", "42"), column("Message", "disk full")]);
         assert_eq!(lines_of(&frame, &|_| 0)[0].message, "disk full");
+    }
+
+    #[test]
+    fn each_line_has_its_message_in_a_field_of_its_own() {
+        let column = |name, cells: [&str; 2]| Column::inferred(name, cells.map(Into::into).into());
+        let frame = vec![column("msg", ["boom", ""]), column("message", ["", "plain"])].into();
+        let lines = lines_of(&frame, &|_| 0).into_iter().map(|it| it.message + "|" + &it.fields);
+        assert_eq!(Vec::from_iter(lines), ["boom|", "plain|"]);
     }
 
     #[test]

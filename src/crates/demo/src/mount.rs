@@ -46,6 +46,9 @@ impl Mount {
             return Reply::error(403, "The demo passes on only the requests of its own page")
                 .send(incoming);
         }
+        if request.headers().get(header::UPGRADE).is_some_and(|to| to == "websocket") {
+            return Reply::error(501, "The demo passes on no WebSockets").send(incoming);
+        }
         let failure =
             |cause| Reply::error(502, &format!("No answer from behind {}: {cause}", self.prefix));
         let mut request = request.clone();

@@ -143,6 +143,7 @@ impl Plan {
         }
         shape(content, &mut all, offset)?;
         try_styles(content, &all);
+        all.notes.extend(negative_shares_note(content, &all));
         if let Some(earlier) = &self.earlier {
             let results =
                 results.get(content.targets.len() + self.companions.len()..).unwrap_or_default();
@@ -224,4 +225,10 @@ fn try_styles(content: &Content, data: &PanelData) {
             cells.for_each(|cell| _ = style.mapping(&cell));
         }
     }
+}
+
+fn negative_shares_note(content: &Content, data: &PanelData) -> Option<String> {
+    let slices = data.frames.iter().filter(|_| content.kind == PanelKind::PieChart);
+    let mut sizes = slices.filter_map(|series| series.figure(content.reducer).number());
+    sizes.any(|size| size < 0.0).then(|| "Negative values have no share of the pie.".into())
 }

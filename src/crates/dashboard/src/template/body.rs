@@ -64,15 +64,12 @@ impl Scope {
 
 /// GraphQL writes its own variables alike, and declares each: `query ($region: String)`.
 fn is_graphql_variable(text: &str, name: &str) -> bool {
-    let Some(header) =
-        text.split('{').next().filter(|header| header.trim_start().starts_with("query"))
-    else {
-        return false;
-    };
-    header
-        .split('$')
-        .skip(1)
-        .any(|declared| declared.split(':').next().map(str::trim) == Some(name))
+    // Comments and fragments may come before the query.
+    let before_braces = text.split('{').take(text.matches('{').count());
+    let headers =
+        before_braces.filter_map(|part| Some(part.split_once("query")?.1.split_once('(')?.1));
+    let mut declarations = headers.flat_map(|header| header.split('$').skip(1));
+    declarations.any(|it| it.split_once(':').is_some_and(|(declared, _)| declared.trim() == name))
 }
 
 #[cfg(test)]
@@ -114,8 +111,10 @@ mod tests {
 
     #[test]
     fn a_variable_of_graphql_is_left_to_graphql() {
-        let query = "query Find($ids: [ID!]) { orders(ids: $ids) { n } }";
-        let body = |ids| json!({"query": query, "variables": {"ids": ids}});
-        assert_eq!(filled(body(json!("$ids"))), Ok(body(json!(["1", "2"]))));
+        for start in ["", "# open orders\n", "fragment F on Order { n } "] {
+            let query = format!("{start}query Find($ids: [ID!]) {{ orders(ids: $ids) {{ n }} }}");
+            let body = |ids| json!({"query": query, "variables": {"ids": ids}});
+            assert_eq!(filled(body(json!("$ids"))), Ok(body(json!(["1", "2"]))));
+        }
     }
 }

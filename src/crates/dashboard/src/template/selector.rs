@@ -1,7 +1,7 @@
 //! Puts variables' values into a JSONPath. They go between quotes only, and stay text there.
 
 use lookout_data::Selector;
-use serde_json::Value as Json;
+use serde_json::{Number, Value as Json};
 
 use super::{pieces, references};
 use crate::scope::{Scope, Unbound};
@@ -50,7 +50,15 @@ impl Scope {
                             .unwrap_or_else(nothing)
                     );
                 }
-                None => filled += &self.literal(literal)?,
+                None => {
+                    let is_ordered = filled.trim_end().trim_end_matches('=').ends_with(['<', '>'])
+                        || after.trim_start().starts_with(['<', '>']);
+                    let text = self.literal(literal)?;
+                    // As a text, 10 would come before 9.
+                    let number = text[1..text.len() - 1].parse::<Number>().ok();
+                    let number = number.filter(|_| is_ordered && chosen.is_some());
+                    filled += &number.map_or(text, |number| number.to_string());
+                }
             }
             rest = after;
         }
@@ -113,6 +121,14 @@ mod tests {
         assert_eq!(matched("$[?@['k'] && @['k']!=\"${v}\"]", &["a", "7"]), ["2", "3"]);
         assert_eq!(matched("$[?@.k == '$v']", &[]), [""; 0]);
         assert_eq!(matched("$[?@.k == 'eu-$v']", &["a"]), ["3"]);
+    }
+
+    #[test]
+    fn a_number_is_ordered_as_a_number() {
+        for select in ["$[?@.k < '$v']", "$[?@.k<='$v']", "$[?'$v' > @.k]"] {
+            assert_eq!(matched(select, &["10"]), ["1"], "{select}");
+        }
+        assert_eq!(matched("$[?@.k < '$v']", &["b"]), ["0"]);
     }
 
     #[test]

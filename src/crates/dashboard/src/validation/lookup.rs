@@ -43,8 +43,8 @@ pub fn lookup(
         }
         Some(_) => return Err(fault("next")("expected a selector in quotes, or false".into())),
     };
-    let select =
-        query.select.as_deref().or((source == SourceKind::Health).then(|| health_field(panel)));
+    let needs_field = source == SourceKind::Health && query.value.is_none();
+    let select = query.select.as_deref().or(needs_field.then(|| health_field(panel)));
     let select = select.map_or(Ok(Selector::default()), |text| text.to_owned().try_into());
     let time_format = query.time_format.clone().map(TryInto::try_into).transpose();
     let selection = Selection {

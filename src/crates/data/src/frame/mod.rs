@@ -17,7 +17,7 @@ pub use buckets::Buckets;
 pub use column::{Column, ColumnKind, Role, Thinned};
 pub use csv::csv;
 pub use names::name_by_labels;
-pub use panel_data::{Exemplar, Extent, MAX_ROWS, MAX_SERIES, PanelData, extent};
+pub use panel_data::{Coverage, Exemplar, Extent, MAX_ROWS, MAX_SERIES, PanelData, extent};
 pub use reduce::Reducer;
 use serde_json::Value as Json;
 pub use series::{GAP_FACTOR, shared_times};

@@ -25,8 +25,7 @@ pub struct PanelData {
     pub earlier: Vec<Frame>,
     /// The time that was asked for, which the samples need not fill.
     pub span: Option<(f64, f64)>,
-    /// How far back the polls reach that the panel's reducer runs over.
-    pub polled_for: Option<Millis>,
+    pub coverage: Option<Coverage>,
     /// The times from which a stream may lack events.
     pub gaps: Vec<(f64, f64)>,
     /// Of the numbers that it had before the panel picked those that it shows.
@@ -34,6 +33,17 @@ pub struct PanelData {
     pub exemplars: Vec<Exemplar>,
     /// Things that the reader should know, such as data that was left out.
     pub notes: Vec<String>,
+}
+
+/// What a panel's reducer runs over, where that is not the time range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Coverage {
+    /// The records of a reply, whatever their times.
+    AllRecords,
+    /// The polls of this length of time.
+    Polls(Millis),
+    /// The events since a stream was opened, at this time.
+    EventsSince(Millis),
 }
 
 /// One of the events behind a series, such as a traced request.
@@ -64,7 +74,7 @@ impl PanelData {
         self.exemplars.extend(other.exemplars);
         self.frames.extend(other.frames);
         self.notes.extend(other.notes);
-        self.polled_for = self.polled_for.max(other.polled_for);
+        self.coverage = self.coverage.max(other.coverage);
         let spans = self.span.into_iter().chain(other.span);
         self.span = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     }

@@ -6,9 +6,12 @@ use serde_json::Value as Json;
 use super::{
     Selector,
     budget::children,
-    outline::{Pick, Segment, Usage},
+    outline::{Literal, Operand, Pick, Segment, Usage},
 };
-use crate::text::{is_misspelling, no_such_field};
+use crate::{
+    text::{is_misspelling, no_such_field},
+    value::Value,
+};
 
 pub struct Absence {
     pub message: String,
@@ -38,17 +41,10 @@ impl Selector {
                     });
                 }
                 (Pick::Filter { operands, .. }, _) if !next.is_empty() => {
-                    let compared = operands
+                    let mut compared = operands
                         .iter()
                         .filter(|it| it.outline.is_relative && it.usage == Usage::Compared);
-                    let firsts = compared
-                        .filter_map(|operand| operand.outline.segments.first()?.picks.first());
-                    let mut absent = firsts
-                        .filter(|first| picked(&next, first).is_empty())
-                        .filter_map(Pick::name);
-                    if let Some((message, _)) =
-                        absent.find_map(|name| Some(describe(&next, name)).filter(|it| it.1))
-                    {
+                    if let Some(message) = compared.find_map(|it| mismatch(&next, it, operands)) {
                         return Some(Absence { message, is_fatal: has_no_match });
                     }
                 }
@@ -84,6 +80,46 @@ impl Pick {
 
     fn suits(&self, json: &Json) -> bool {
         json.is_array() || (json.is_object() && matches!(self, Self::All | Self::Filter { .. }))
+    }
+}
+
+/// Why a comparison cannot hold for these records: it misspells a field, or has the other type.
+fn mismatch(records: &[&Json], operand: &Operand, all: &[Operand]) -> Option<String> {
+    let (mut nodes, mut field) = (records.to_vec(), "@");
+    for segment in &operand.outline.segments {
+        let pick = segment.picks.first().filter(|_| !segment.is_descendant)?;
+        let next = picked(&nodes, pick);
+        field = pick.name().unwrap_or(field);
+        if next.is_empty() {
+            let (message, is_near) = describe(&nodes, pick.name()?);
+            return is_near.then_some(message);
+        }
+        nodes = next;
+    }
+    // A variable is compared both ways.
+    let is_amount = |operand: &Operand| operand.literal == Some(Literal::Amount);
+    let mut alike = all.iter().filter(|it| it.text == operand.text && it.literal.is_some());
+    if alike.any(|other| is_amount(other) != is_amount(operand)) {
+        return None;
+    }
+    let texts = || nodes.iter().filter_map(|node| node.as_str());
+    match operand.literal? {
+        Literal::Number(wanted) => {
+            let is_missed = |text: &&str| {
+                let number = Value::from(*text).as_amount().number();
+                number.is_some() && wanted.is_none_or(|wanted| number == Some(wanted))
+            };
+            let text = texts().find(is_missed)?;
+            Some(format!(
+                "The reply has {field} as a text, such as \"{text}\", and the filter compares it with a number. Test for equal texts in quotes, or use a filter transformation."
+            ))
+        }
+        Literal::Amount if texts().next().is_none() => {
+            nodes.iter().any(|node| node.is_number()).then(|| {
+                format!("The reply has {field} as a number, and the filter compares it with a text in quotes.")
+            })
+        }
+        _ => None,
     }
 }
 

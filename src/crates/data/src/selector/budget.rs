@@ -91,7 +91,7 @@ impl<'a> Budget<'a> {
     }
 
     fn test(&mut self, operands: &[Operand], current: &Json) -> Spent {
-        operands.iter().try_for_each(|Operand { outline, usage }| {
+        operands.iter().try_for_each(|Operand { outline, usage, .. }| {
             let start = if outline.is_relative { current } else { self.root };
             self.walk(&outline.segments, start, 0, *usage)
         })

@@ -2,6 +2,8 @@
 
 use serde_json_path::JsonPath;
 
+use crate::number::looks_like_number;
+
 const BLANKS: [char; 4] = [' ', '\t', '\n', '\r'];
 
 #[derive(Clone, Debug, Default)]
@@ -34,8 +36,19 @@ pub enum Pick {
 /// A query within a filter.
 #[derive(Clone, Debug)]
 pub struct Operand {
+    pub text: String,
     pub outline: Outline,
     pub usage: Usage,
+    /// What it is compared with, where that is written out after it.
+    pub literal: Option<Literal>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Literal {
+    /// With its value, where the test is for equality.
+    Number(Option<f64>),
+    /// A text that is meant as a number: it looks like one, or is compared by order.
+    Amount,
 }
 
 /// What is done with the values that a query finds.
@@ -136,8 +149,26 @@ fn read_operands(mut filter: &str) -> Option<Vec<Operand>> {
             false if function.ends_with("length") => Usage::Measured,
             false => Usage::Found,
         };
-        operands.push(Operand { outline, usage });
+        let text = filter[at..filter.len() - after.len()].trim_end().into();
+        operands.push(Operand { text, outline, usage, literal: read_literal(after) });
         filter = after;
     }
     Some(operands)
+}
+
+/// `text` starts with the operator.
+fn read_literal(text: &str) -> Option<Literal> {
+    let is_ordered = text.trim_start().starts_with(['<', '>']);
+    let rest =
+        text.trim_start().strip_prefix(['=', '!', '<', '>'])?.trim_start_matches('=').trim_start();
+    Some(match rest.chars().next()? {
+        '-' | '0'..='9' => {
+            let digits = rest.split([']', ')', '&', '|', ',', ' ']).next()?;
+            Literal::Number(digits.parse().ok().filter(|_| !is_ordered))
+        }
+        quote @ ('\'' | '"') if is_ordered || looks_like_number(rest.split(quote).nth(1)?) => {
+            Literal::Amount
+        }
+        _ => return None,
+    })
 }

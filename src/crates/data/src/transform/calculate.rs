@@ -8,7 +8,7 @@ use super::{
     step::{Built, Context, Step, each_frame},
 };
 use crate::{
-    frame::{Column, ColumnKind, Frame, Reducer, Role},
+    frame::{Column, ColumnKind, Frame, Reducer, Role, RowKind},
     value::Value,
 };
 
@@ -26,9 +26,15 @@ pub(super) fn build(settings: &Settings) -> Built {
 }
 
 impl Step for Calculate {
-    fn apply(&self, mut frames: Vec<Frame>, _: &mut Context) -> Vec<Frame> {
+    fn apply(&self, mut frames: Vec<Frame>, context: &mut Context) -> Vec<Frame> {
         if self.matches_times() {
             frames = join_single_rows(join_by_time(frames));
+        }
+        if let Formula::Reduce(Reducer::Sum, names) = &self.formula {
+            let lacking = frames.iter().find_map(|frame| query_without_value(frame, names));
+            context.notes.extend(lacking.map(|query| {
+                format!("{} leaves out query {query}, which has no value now.", self.name)
+            }));
         }
         each_frame(frames, |frame| add(frame, &self.name, &self.formula, self.replace))
     }
@@ -83,6 +89,29 @@ impl Operator {
     }
 }
 
+fn reduced_columns<'a>(frame: &'a Frame, names: &[String]) -> Vec<&'a Column> {
+    let is_used = |column: &&Column| match names.is_empty() {
+        true => column.kind == ColumnKind::Number && column.holds_values(),
+        false => names.iter().any(|name| column.is_called(name)),
+    };
+    frame.columns.iter().filter(is_used).collect()
+}
+
+/// One that adds nothing to the sum of the latest polls, while another does.
+fn query_without_value(frame: &Frame, names: &[String]) -> Option<String> {
+    let used = reduced_columns(frame, names);
+    let last =
+        frame.rows().checked_sub(1).filter(|_| matches!(frame.row_kind, RowKind::Poll { .. }))?;
+    let (present, missing): (Vec<_>, Vec<_>) =
+        used.into_iter().partition(|column| column.get(last).number().is_some());
+    let is_alone = |column: &&Column| present.iter().all(|other| other.query != column.query);
+    missing
+        .into_iter()
+        .find(is_alone)
+        .filter(|_| !present.is_empty())
+        .map(|it| it.query.to_string())
+}
+
 fn operand(frame: &Frame, written: &str) -> Option<Vec<Option<f64>>> {
     Some(match frame.called(written) {
         Some(column) => column.cells().map(|cell| cell.number()).collect(),
@@ -128,11 +157,7 @@ impl Formula {
         let each_row = |cell: &dyn Fn(usize) -> Value| Some((0..frame.rows()).map(cell).collect());
         match self {
             Self::Reduce(reducer, names) => {
-                let is_used = |column: &&Column| match names.is_empty() {
-                    true => column.kind == ColumnKind::Number && column.holds_values(),
-                    false => names.iter().any(|name| column.is_called(name)),
-                };
-                let used: Vec<&Column> = frame.columns.iter().filter(is_used).collect();
+                let used = reduced_columns(frame, names);
                 each_row(&|row| {
                     let cells = used.iter().map(|column| column.get(row).sample()).collect();
                     reducer.apply(&Column::of_floats("", ColumnKind::Number, cells))

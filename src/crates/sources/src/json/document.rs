@@ -6,11 +6,11 @@ use leader_proto::FetchError;
 use lookout_dashboard::{Choice, Content, PanelKind};
 use lookout_data::{Millis, Reducer, Selection};
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 use super::{
     error::json_error, history::History, options::ReadOptions, poll::Poll, readings::Readings,
-    rows, select::Found,
+    records::is_nested, rows, select::Found,
 };
 
 /// The latest reply of an endpoint, and the past of the values that panels follow in it.
@@ -21,6 +21,8 @@ pub struct Document {
     pages: Pages,
     /// What every panel that shows it must say.
     pub(crate) notes: Vec<String>,
+    /// The field by which the last page says that its list goes on.
+    pub(super) says_more: Option<String>,
     pub(super) history: History,
     pub(super) is_private: bool,
     #[serde(skip)]
@@ -39,7 +41,8 @@ pub(super) enum Pages {
 
 impl PartialEq for Document {
     fn eq(&self, other: &Self) -> bool {
-        (&self.body, &self.notes, &self.history) == (&other.body, &other.notes, &other.history)
+        (&self.body, &self.notes, &self.says_more, &self.history)
+            == (&other.body, &other.notes, &other.says_more, &other.history)
     }
 }
 
@@ -74,7 +77,10 @@ impl Tracked {
 
     fn record(&self, document: &Document, poll: &Poll, history: &mut History) {
         let Self { ref selection, reducer, shows_states, shows_parts } = *self;
-        let Ok(found) = document.find(selection) else { return };
+        let (Ok(found), None) = (document.find(selection), document.error_for(selection, reducer))
+        else {
+            return;
+        };
         let offset = &|_| 0;
         let options = ReadOptions {
             selection,
@@ -109,7 +115,7 @@ impl Document {
 
     pub(super) fn new(body: &str, json: Json, pages: Pages) -> Self {
         let (body, parsed, history) = (body.into(), Rc::new(json.into()), History::at(0));
-        Self { body, pages, notes: Vec::new(), history, is_private: false, parsed }
+        Self { body, pages, notes: Vec::new(), says_more: None, history, is_private: false, parsed }
     }
 
     /// Of rows that are read at `now`, and never leave this tab.
@@ -127,6 +133,7 @@ impl Document {
         Self {
             body: self.body.clone(),
             notes: self.notes.clone(),
+            says_more: self.says_more.clone(),
             history: self.history.merge(&older.history),
             parsed: self.parsed.clone(),
             ..*self
@@ -147,7 +154,10 @@ impl Document {
         // Some servers answer a page that has failed with 200.
         let lacks = |page: &Json| {
             let has_no_match = select.find(page).is_ok_and(|found| found.is_empty());
-            has_no_match && select.absence(page, true).is_some_and(|absence| absence.is_fatal)
+            let is_blank = page.is_null() || page.as_object().is_some_and(Map::is_empty);
+            (page.is_array() != self.first_page().is_array() && !is_blank)
+                || (has_no_match && error_in(page).is_some())
+                || (has_no_match && select.absence(page, true).is_some_and(|it| it.is_fatal))
         };
         match self.json().as_array().and_then(|pages| pages.iter().position(lacks)) {
             Some(place @ 1..) => Err(format!(
@@ -159,11 +169,46 @@ impl Document {
         }
     }
 
-    /// Says so if `found` is an object of the first page, where there are more.
-    pub(super) fn first_page_note(&self, found: &Found) -> Option<String> {
-        (self.pages == Pages::Linked && found.single().is_some_and(Json::is_object)).then(|| {
-            "This is from the first page alone. Select a list to have the rows of all.".into()
-        })
+    /// Some servers answer 200 with only a message, whose fields are no rows to count or add up.
+    pub(super) fn error_for(&self, selection: &Selection, reducer: Reducer) -> Option<String> {
+        let select = selection.select.text();
+        let is_of_whole =
+            select == "$" || ["$[*", "$[?", "$.*"].iter().any(|it| select.starts_with(it));
+        let is_over_rows = is_of_whole && (reducer.counts() || reducer.is_total());
+        let message = is_over_rows.then(|| error_in(self.first_page()))??;
+        Some(format!("The reply has no list, and says: {message}"))
+    }
+
+    /// Says so if what is selected may not be what it seems, for the pages that the reply is in.
+    pub(super) fn paging_note(&self, selection: &Selection, reducer: Reducer) -> Option<String> {
+        let select = &selection.select;
+        let value_of = |page| Some(select.find(page).ok()?.first()?.json);
+        let is_paged = self.pages != Pages::One || self.says_more.is_some();
+        let first = is_paged.then(|| value_of(self.first_page()))?;
+        let single = first.filter(|json| select.is_singular() && !json.is_array());
+        let may_have_rows = single.is_none_or(|json| json.is_object() && select.text() == "$");
+        if let Some(marker) = self.says_more.as_ref().filter(|_| may_have_rows) {
+            return Some(format!(
+                "The reply says that its list goes on ({marker}). Set \"next\" to the next page's address, or to false if this much will do."
+            ));
+        }
+        let (single, text) = (single?, select.text());
+        match (self.pages, self.json().as_array()) {
+            (Pages::Linked, _) if single.is_object() => Some(
+                "This is from the first page alone. Select a list to have the rows of all.".into(),
+            ),
+            // It is the total of the list, or else the size of a page.
+            (Pages::Selected, Some(pages)) if pages.iter().all(|it| value_of(it) == first) => {
+                Some(format!(
+                    "{text} is the same on all {} pages, and is read from each. To read it once, take \"next\" out.",
+                    pages.len()
+                ))
+            }
+            (Pages::Selected, _) if single.is_object() && reducer.counts() => Some(format!(
+                "{text} is an object on each page, so this counts pages. Select the list in it."
+            )),
+            _ => None,
+        }
     }
 
     pub(super) fn without_history(&self) -> Self {
@@ -191,4 +236,22 @@ impl Document {
             None => rows::options(&rows::all_records(&found, selection), selection),
         }
     }
+}
+
+/// What an object says under a name that errors usually have, if it holds no data beside that.
+fn error_in(reply: &Json) -> Option<String> {
+    const ERROR_NAMES: [&str; 4] = ["error", "errors", "message", "detail"];
+    let is_data = |(name, json): (&String, &Json)| {
+        let is_code =
+            ["code", "status", "timestamp"].iter().any(|it| name.to_lowercase().contains(it));
+        !ERROR_NAMES.contains(&&**name) && (is_nested(json) || (json.is_number() && !is_code))
+    };
+    let is_something = |json: &&Json| match json {
+        Json::String(text) => !text.is_empty(),
+        Json::Array(items) => !items.is_empty(),
+        other => other.is_object(),
+    };
+    let said = ERROR_NAMES.iter().map(|name| &reply[name]).find(is_something)?;
+    let text = said.as_str().map_or_else(|| said.to_string(), String::from);
+    (!reply.as_object()?.iter().any(is_data)).then(|| text.chars().take(300).collect())
 }

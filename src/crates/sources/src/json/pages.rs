@@ -11,6 +11,8 @@ use super::{
     format::{Parsed, parse},
 };
 
+const PARTIAL_CONTENT: u16 = 206;
+
 /// The same request, for the address that `page` names as the next.
 pub(super) fn next(
     paging: &Paging,
@@ -46,7 +48,7 @@ fn selected(selector: &Selector, page: &Json) -> Result<Option<String>, FetchErr
 fn next_link(header: &str) -> Option<&str> {
     let is_next = |parameter: &str| {
         let (name, value) = parameter.split_once('=').unwrap_or_default();
-        let mut relations = value.split([' ', '"', ',']);
+        let mut relations = value.split([' ', '"', '\'', ',']);
         name.trim().eq_ignore_ascii_case("rel")
             && relations.any(|it| it.eq_ignore_ascii_case("next"))
     };
@@ -66,13 +68,15 @@ pub(super) fn document(
         .map(|(request, response)| parse(&request.url, response));
     let mut pages: Vec<Parsed> = pages.collect::<Result<_, _>>()?;
     let mut notes = Vec::from_iter(
-        pages.iter().flat_map(|page| page.notes.iter().cloned().chain(graphql_error(&page.json))),
+        pages.iter().flat_map(|page| page.notes.iter().cloned().chain(partial_note(&page.json))),
     );
     if cx.has_more_pages {
         notes.push(format!(
             "Only the first {MAX_PAGES} pages are read, which is the limit. There are more."
         ));
     }
+    let says_more = pages.last().and_then(|page| more_marker(&page.json)).map(String::from);
+    let says_more = says_more.or((last.status == PARTIAL_CONTENT).then(|| "HTTP 206".into()));
     let mut document = if let [only] = &mut pages[..] {
         notes.extend(unselected_next(paging, &only.json));
         Document::new(&only.text, only.json.take(), Pages::One)
@@ -85,12 +89,52 @@ pub(super) fn document(
             kind,
         )
     };
+    document.says_more = says_more.filter(|_| *paging != Paging::Off && notes.is_empty());
     document.notes = notes;
     Ok(document)
 }
 
-/// GraphQL answers 200 with whatever part of the data it has.
-fn graphql_error(reply: &Json) -> Option<String> {
+/// The field by which a page says that its list goes on.
+fn more_marker(page: &Json) -> Option<&str> {
+    const MAX_DEPTH: usize = 6;
+    let plain = |name: &str| name.to_lowercase().replace('_', "");
+    let is_flag = |name: &str| matches!(&*plain(name), "hasmore" | "hasnext" | "hasnextpage");
+    let names_next = |name: &str, json: &Json| match &*plain(name) {
+        "nextcursor" | "nextpagetoken" | "nexttoken" | "continue" => {
+            json.as_str().is_some_and(|token| !token.is_empty())
+        }
+        "next" | "nextlink" | "nextpage" | "nexturl" | "@odata.nextlink" => {
+            let address = json.as_str().or(json["href"].as_str());
+            address.is_some_and(|it| it.starts_with(['/', '?']) || it.contains("://"))
+        }
+        _ => false,
+    };
+    let mut objects = Vec::from_iter(page.as_object());
+    for _ in 0..MAX_DEPTH {
+        let fields = || objects.iter().copied().flatten();
+        // A last page may still name a cursor, from which to ask for what comes later.
+        if let Some((name, flag)) = fields().find(|(name, json)| is_flag(name) && json.is_boolean())
+        {
+            return (*flag == true).then_some(name);
+        }
+        if let Some((name, _)) = fields().find(|(name, json)| names_next(name, json)) {
+            return Some(name);
+        }
+        objects = objects.into_iter().flatten().filter_map(|(_, json)| json.as_object()).collect();
+    }
+    None
+}
+
+/// GraphQL and Elasticsearch answer 200 with whatever part of the data they have.
+fn partial_note(reply: &Json) -> Option<String> {
+    let shards = &reply["_shards"];
+    let has_failed = shards["failed"].as_u64().is_some_and(|count| count > 0);
+    let is_partial = has_failed || (shards.is_object() && reply["timed_out"] == true);
+    graphql_error(reply)
+        .or(is_partial.then(|| "The server says that this result is partial.".into()))
+}
+
+pub(super) fn graphql_error(reply: &Json) -> Option<String> {
     let is_graphql = reply
         .as_object()?
         .keys()
@@ -135,6 +179,7 @@ mod tests {
                 Some("http://h/api/list?page[n]=2,3"),
             ),
             (r#"<more#top>; title="a"; REL=next"#, Some("http://h/api/more")),
+            ("</api/2>; rel='next'", Some("http://h/api/2")),
             (r#"</api/2>; rel="last next""#, Some("http://h/api/2")),
             (r#"</style.css>; rel=preload, </x>; rel="next-archive""#, None),
         ] {

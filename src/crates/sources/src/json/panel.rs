@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use lookout_dashboard::{Content, Lookup, PanelKind};
 use lookout_data::{
-    Column, Duration, Edge, Frame, Millis, Offset, PanelData, Reducer, Role, Times, Transform,
-    Window,
+    Column, Coverage, Duration, Edge, Frame, Millis, Offset, PanelData, Reducer, Role, Times,
+    Transform, Window,
 };
 
 use super::{
@@ -36,6 +36,9 @@ impl PanelQuery<'_> {
         let (content, selection) = (self.content, &self.lookup.selection);
         let select = &selection.select;
         let found = document.find(selection).map_err(ReadError::Refused)?;
+        if let Some(message) = document.error_for(selection, content.reducer) {
+            return Err(ReadError::Lost(message));
+        }
         let absence = select.absence(document.first_page(), found.is_empty());
         let unmatched = format!("The selector {} matches nothing in the reply.", select.text());
         if let Some(absence) = absence.as_ref().filter(|absence| absence.is_fatal) {
@@ -55,7 +58,7 @@ impl PanelQuery<'_> {
             self.readings(&found, document)?
         };
         let is_unmatched = found.is_empty() && data.is_empty() && data.notes.is_empty();
-        data.notes.extend(document.first_page_note(&found));
+        data.notes.extend(document.paging_note(selection, content.reducer));
         data.notes.extend(is_unmatched.then_some(unmatched));
         data.notes.extend(absence.map(|absence| absence.message));
         Ok(data)
@@ -197,6 +200,7 @@ impl PanelQuery<'_> {
         rows::add_other_fields(&mut frame, records, &roles, named);
         keep_within(&mut frame, options, &mut notes);
         data.notes.extend(notes);
+        data.coverage = self.coverage(roles.time.is_some());
         let is_timed = frame.time_column().is_some();
         data.frames.push(frame);
         if is_timed {
@@ -208,15 +212,18 @@ impl PanelQuery<'_> {
 
     fn readings(&self, found: &Found, document: &Document) -> Result<PanelData, ReadError> {
         let (content, until) = (self.content, document.history.until);
-        let mut readings = Readings::of(found, self.options(document));
+        let options = self.options(document);
+        let mut readings = Readings::of(found, options);
+        let is_cut = readings.has_timed_records && options.cut.is_some();
         let notes = std::mem::take(&mut readings.notes).into_iter().collect();
         let mut data = PanelData {
             frames: std::mem::take(&mut readings.series),
             notes,
+            coverage: self.coverage(readings.has_timed_records),
             ..PanelData::default()
         };
         data.note_left_out(readings.left_out, MAX_SERIES);
-        let has_own_times = readings.is_cut || readings.lacks_time || !data.frames.is_empty();
+        let has_own_times = is_cut || readings.lacks_time || !data.frames.is_empty();
         if has_own_times {
             data = self.with_own_times(data, document);
         }
@@ -224,7 +231,10 @@ impl PanelQuery<'_> {
             return Ok(data);
         }
         let is_reduced = readings.values.iter().any(|reading| reading.is_reduced);
-        let has_history = content.needs_history() && !readings.is_cut;
+        if is_reduced && !is_cut && self.range.is_asked_for && !self.lookup.holds_range() {
+            data.coverage = (!content.kind.has_time_axis()).then_some(Coverage::AllRecords);
+        }
+        let has_history = content.needs_history() && !is_cut;
         let window = match self.range.window {
             _ if !has_history => Window::last(0),
             // The server has applied the range, and its answers came since.
@@ -263,7 +273,8 @@ impl PanelQuery<'_> {
                 }
             }
         }
-        data.polled_for = past.length().filter(|_| is_over_time && !content.kind.has_time_axis());
+        let polled_for = past.length().filter(|_| is_over_time && !content.kind.has_time_axis());
+        data.coverage = polled_for.map(Coverage::Polls).or(data.coverage);
         let names = match content.kind.has_time_axis() {
             true => past.names(MAX_SERIES),
             false => past.latest_names(),
@@ -284,7 +295,15 @@ impl PanelQuery<'_> {
         if !content.kind.has_time_axis() && content.reducer.is_last() {
             data.notes.extend(self.age_of_record(found, until));
         }
-        if has_history || readings.is_cut { Ok(data) } else { self.as_present(data, document) }
+        if has_history || is_cut { Ok(data) } else { self.as_present(data, document) }
+    }
+
+    /// The toolbar names a range even while none cuts the records. A chart's axis says so itself.
+    fn coverage(&self, has_timed_records: bool) -> Option<Coverage> {
+        let Content { kind, reducer, .. } = self.content;
+        let follows_range = self.range.is_asked_for || self.lookup.holds_range();
+        (has_timed_records && !follows_range && !kind.has_time_axis() && !reducer.is_last())
+            .then_some(Coverage::AllRecords)
     }
 
     fn with_own_times(&self, mut data: PanelData, document: &Document) -> PanelData {

@@ -132,7 +132,10 @@ impl Query for JsonQuery {
 
     fn decode(&self, response: Response, cx: &DecodeContext) -> Result<Document, FetchError> {
         if !response.is_success() {
-            return Err(FetchError::Status(response.status));
+            let reply = serde_json::from_str(&response.body).ok();
+            let cause =
+                reply.filter(|_| response.status == 400).and_then(|it| pages::graphql_error(&it));
+            return Err(cause.map_or(FetchError::Status(response.status), FetchError::Refused));
         }
         let mut document = pages::document(&self.paging, &response, cx)?;
         document.is_private = response.is_private;

@@ -29,8 +29,7 @@ pub(super) struct Reading {
 pub(super) struct Readings {
     pub values: Vec<Reading>,
     pub series: Vec<Frame>,
-    /// The options's cut has been applied to records with times.
-    pub is_cut: bool,
+    pub has_timed_records: bool,
     /// A chart's `time` names no field.
     pub lacks_time: bool,
     pub left_out: usize,
@@ -341,7 +340,7 @@ impl<'a> Reader<'a> {
             self.options.selection.label.is_some() && roles.label.is_none() && place.depth > 0;
         let is_only = is_labelled && roles.values.len() == 1;
         let timed = Timed::of(records, roles, self.options, &mut self.readings.notes);
-        self.readings.is_cut |= self.options.cut.is_some();
+        self.readings.has_timed_records = true;
         let mut frame = match timed {
             Timed::Rows(frame) => return self.reduce(place, &frame),
             Timed::Points(frame) => frame,

@@ -15,7 +15,7 @@ const TIME_NAMES: [&str; 8] =
     ["time", "timestamp", "ts", "t", "date", "datetime", "at", "@timestamp"];
 const HEADER_NAMES: [&str; 6] = ["columns", "fields", "headers", "cols", "meta", "labels"];
 /// What servers write where they have no number.
-const STAND_INS: [&str; 11] =
+pub(super) const STAND_INS: [&str; 11] =
     ["n/a", "na", "-", "?", "none", "null", "unknown", "down", "offline", "error", "timeout"];
 const ROWS_NAMES: [&str; 3] = ["values", "rows", "data"];
 

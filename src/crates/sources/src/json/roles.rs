@@ -50,7 +50,7 @@ fn is_name_name(field: &str) -> bool {
 /// Its numbers are no amounts.
 pub(super) fn is_id_name(field: &str) -> bool {
     let is_word = |start: &str| start.ends_with(|c: char| c.is_lowercase() || c == '_' || c == '.');
-    field.eq_ignore_ascii_case("id")
+    ["id", "key"].iter().any(|name| field.eq_ignore_ascii_case(name))
         || ["_id", ".id"].iter().any(|end| field.ends_with(end))
         || ["Id", "ID"].iter().any(|end| field.strip_suffix(end).is_some_and(is_word))
 }
@@ -256,7 +256,9 @@ pub(super) fn name_field(records: &Records) -> Option<String> {
         .map(|(field, _)| format!("{field}.name"))
         .collect();
     // A region may tell two records apart, and no longer once a third has come.
-    let meant = lasting().filter(|field| is_name_name(field) || is_id_name(field));
+    let meant = lasting().filter(|field| {
+        is_name_name(field) || (is_id_name(field) && !field.eq_ignore_ascii_case("key"))
+    });
     let found = meant
         .chain(lasting())
         .chain(ids)

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use indexmap::IndexMap;
-use lookout_data::{Located, OverBudget, Selection, Step, Value, field_at};
+use lookout_data::{Located, OverBudget, Selection, Step, Value, field_at, looks_like_number};
 use serde_json::Value as Json;
 
 use super::{
@@ -44,6 +44,8 @@ impl<'a> Found<'a> {
                 }
             }
         }
+        let mut firsts = IndexMap::new();
+        matches.retain(|found| !is_repeat(root, &found.steps, &mut firsts));
         let mut found = Self { is_paged: true, ..Self::of(root, selection, matches) };
         found.is_telling.first_mut().into_iter().for_each(|page| *page = false);
         Ok(found)
@@ -182,4 +184,26 @@ impl<'a> Found<'a> {
     fn at(&self, steps: &[Step]) -> &'a Json {
         steps.iter().fold(self.root, |json, step| step.within(json))
     }
+}
+
+/// Whether a match lies in a row that an earlier page has too: a row of names, or a record that a new
+/// one has pushed on to the next page. `firsts` has the first of each such row, with its page.
+fn is_repeat<'a>(
+    pages: &'a Json,
+    steps: &[Step<'a>],
+    firsts: &mut IndexMap<String, (Step<'a>, &'a Json)>,
+) -> bool {
+    let Some(depth) = steps.iter().skip(1).position(|step| matches!(step, Step::Index(_))) else {
+        return false;
+    };
+    let row = steps[..depth + 2].iter().fold(pages, |json, step| step.within(json));
+    let are_names = |cells: &Vec<Json>| {
+        cells.iter().all(|it| it.as_str().is_some_and(|it| !looks_like_number(it)))
+    };
+    let is_heading = steps[depth + 1] == Step::Index(0) && row.as_array().is_some_and(are_names);
+    let Some(id) = row.get("id").filter(|id| !id.is_null()).or(is_heading.then_some(row)) else {
+        return false;
+    };
+    let (page, first) = *firsts.entry(id.to_string()).or_insert((steps[0], row));
+    page != steps[0] && first == row
 }

@@ -7,7 +7,7 @@ use leader_proto::{
 use lookout_dashboard::{Source, SourceKind, StreamSettings, for_each_text};
 use lookout_data::{Selector, Value};
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use serde_json::{Number, Value as Json};
 
 use super::events::Events;
 
@@ -34,15 +34,28 @@ impl EventStream {
     }
 }
 
+/// Goes before an id that is a text of digits, so that it is sent back as a text. It still counts as a
+/// number, by which gaps are told.
+const TEXT_MARK: char = '+';
+
+fn needs_mark(id: &str) -> bool {
+    id.trim_start_matches(TEXT_MARK).parse::<Number>().is_ok()
+}
+
+fn unmarked(id: &str) -> &str {
+    id.strip_prefix(TEXT_MARK).filter(|rest| needs_mark(rest)).unwrap_or(id)
+}
+
 /// A text is sent as it is, and anything else as JSON. There, a cursor that is a number stays one.
 fn subscription(mut message: Json, cursor: Option<&str>) -> String {
-    let filled = |text: &str| text.replace(StreamSettings::CURSOR, cursor.unwrap_or_default());
+    let filled =
+        |text: &str| text.replace(StreamSettings::CURSOR, unmarked(cursor.unwrap_or_default()));
     if let Json::String(text) = &message {
         return filled(text);
     }
     for_each_text(&mut message, &mut |text| match cursor {
         _ if text != StreamSettings::CURSOR => filled(text).into(),
-        Some(id) => id.parse().map_or(id.into(), Json::Number),
+        Some(id) => id.parse().map_or(unmarked(id).into(), Json::Number),
         None => Json::Null,
     });
     message.to_string()
@@ -92,8 +105,15 @@ impl Stream for EventStream {
             Some(selector) => first(selector),
             None => [&json["event"], &json["type"]].into_iter().find(|name| name.is_string()),
         };
-        let id = self.settings.cursor.as_ref().and_then(first).and_then(|id| match id {
+        // A batch has an id in each of its records, which may come newest first.
+        let last = |selector: &Selector| {
+            let ids = selector.find(&json).ok()?.into_iter().map(|found| found.json);
+            let number = |id: &Json| Value::from(id).number().unwrap_or(f64::MIN);
+            ids.max_by(|a, b| number(a).total_cmp(&number(b)))
+        };
+        let id = self.settings.cursor.as_ref().and_then(last).and_then(|id| match id {
             Json::Number(number) => Some(number.to_string()),
+            Json::String(text) if needs_mark(text) => Some(format!("{TEXT_MARK}{text}")),
             Json::String(text) => Some(text.clone()),
             _ => None,
         });

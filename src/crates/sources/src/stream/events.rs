@@ -31,6 +31,10 @@ impl Event {
         self.parsed
             .get_or_init(|| serde_json::from_str(&self.data).unwrap_or(self.data.as_str().into()))
     }
+
+    pub fn is_broken_json(&self) -> bool {
+        self.data.starts_with('{') && self.json().is_string()
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

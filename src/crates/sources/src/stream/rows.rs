@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use lookout_data::{Located, Millis, OverBudget, Selection, Selector, Step, Times, field_at};
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
 use super::events::Event;
 use crate::json::is_time_name;
@@ -28,6 +28,15 @@ pub(super) fn rows(
     for (number, event) in events.iter().enumerate() {
         let records = records_of(event.json(), selection, &mut fields)?;
         rows.extend(records.into_iter().map(|record| ((number, event.at), record)));
+    }
+    // An event without the value, such as a ping, is no point of its series.
+    if let Some(value) = selection.value.as_ref().filter(|value| step > 0 && !value.contains('.')) {
+        let has_value = |(_, record): &(_, Map<_, _>)| {
+            record.contains_key(value) || record.values().any(|it| it.is_object() || it.is_array())
+        };
+        if rows.iter().any(has_value) {
+            rows.retain(has_value);
+        }
     }
     // Where some rows are records, the field of the others is not the value of all.
     let is_in_all = |field: &String| rows.iter().all(|(_, record)| record.contains_key(field));
@@ -77,6 +86,12 @@ fn records_of(
     fields: &mut IndexSet<String>,
 ) -> Result<Vec<Map<String, Json>>, OverBudget> {
     let mut records = Vec::<Map<_, _>>::new();
+    // A filter tests the items of a list, and an event that is one record is such an item.
+    let is_record = event.as_object().is_some_and(|fields| !fields.values().all(Json::is_object));
+    let text = selection.select.text();
+    let tests_fields = text.starts_with("$[?") && (text.contains("@.") || text.contains("@["));
+    let listed = (is_record && tests_fields).then(|| json!([event]));
+    let event = listed.as_ref().unwrap_or(event);
     for found in selection.select.find(event)? {
         let is_batch =
             |items: &&Vec<Json>| items.iter().all(|item| item.is_object() || item.is_array());

@@ -2,7 +2,7 @@
 
 use leader_proto::{AnyQuery, Gap, Registry, WallTime};
 use lookout_dashboard::{Content, Lookup, Source, Subject, Unbound};
-use lookout_data::{Millis, PanelData, Reducer, date_time};
+use lookout_data::{Coverage, Millis, PanelData, Reducer, Selection, date_time};
 
 use super::{
     definition::EventStream,
@@ -92,7 +92,15 @@ impl SourceType for StreamSource {
         }
         let oldest = events.first().map(|first| first.at).filter(|_| is_cut);
         let start = cx.range.is_asked_for.then(|| cx.range.window.at(now).0);
+        let is_whole_stream = !is_cut && start.is_none() && !cx.content.reducer.is_last();
+        data.coverage = kept.began.filter(|_| is_whole_stream).map(Coverage::EventsSince);
         if has_figure_over_rows(cx.content) {
+            let reads_fields =
+                !cx.content.reducer.counts() || lookup.selection != Selection::default();
+            let broken = events.iter().filter(|it| reads_fields && it.is_broken_json()).count();
+            data.notes.extend((broken > 0).then(|| {
+                format!("The fields of {broken} of the events cannot be read: they are not JSON.")
+            }));
             if is_cut && start.zip(oldest).is_none_or(|(start, oldest)| start < oldest) {
                 let count = events.len();
                 data.notes.push(format!(

@@ -1,6 +1,6 @@
 use leader_proto::{ConnectContext, Data, Endpoint, Gap, Stream, StreamEvent, Transport, WallTime};
 use lookout_dashboard::{Scope, Source, SourceKind, StreamSettings, parse_dashboard};
-use lookout_data::{Frame, Millis, PanelData, Window};
+use lookout_data::{Coverage, Frame, Millis, PanelData, Window};
 use serde_json::{Value as Json, json};
 
 use super::{
@@ -64,6 +64,9 @@ fn a_reducer_runs_over_the_events() {
         (json!({"event": "refund", "reduce": "count"}), "value=0"),
         (json!({"select": "$.state", "reduce": "distinct"}), "state=2"),
         (json!({"select": "$.state"}), "state=open"),
+        (json!({"value": "amount"}), "amount=20"),
+        (json!({"select": "$[?@.state!='paid']", "event": "order", "reduce": "count"}), "count=2"),
+        (json!({"select": "$[?@.state=='open']", "reduce": "count"}), "count=2"),
         (json!({"event": "ping"}), "message=still here"),
         (json!({"select": "$.amount", "label": "state", "reduce": "sum"}), "open=30.5 paid=100"),
         (json!({"event": "order", "reduce": "count", "time_from": "now-2m"}), "count=3"),
@@ -148,7 +151,7 @@ fn a_gap_shows_until_the_events_around_it_are_gone() {
 fn a_websocket_puts_the_cursor_of_its_last_message_into_its_subscription() {
     let settings = StreamSettings {
         subscribe: Some(json!({"after": "{{cursor}}", "topic": "orders@{{cursor}}"})),
-        cursor: "$.seq".to_owned().try_into().ok(),
+        cursor: "$..seq".to_owned().try_into().ok(),
         ..StreamSettings::default()
     };
     let source =
@@ -157,9 +160,12 @@ fn a_websocket_puts_the_cursor_of_its_last_message_into_its_subscription() {
     let message =
         stream.decode_message(event("message", json!({"type": "order", "seq": 7}), NOW)).unwrap();
     assert_eq!(message.name, "order");
+    let batch = json!([{"seq": "40"}, {"seq": "41"}, {"seq": "39"}]);
+    let batch = stream.decode_message(event("message", batch, NOW)).unwrap();
     for (cursor, sent) in [
         (None, r#"{"after":null,"topic":"orders@"}"#),
         (message.id.as_deref(), r#"{"after":7,"topic":"orders@7"}"#),
+        (batch.id.as_deref(), r#"{"after":"41","topic":"orders@41"}"#),
         (Some("a\"b"), r#"{"after":"a\"b","topic":"orders@a\"b"}"#),
     ] {
         let (_, transport) = stream
@@ -198,4 +204,21 @@ fn a_figure_over_a_range_says_when_the_stream_has_not_been_open_for_all_of_it() 
         read(count, &events).0,
         "count=3 This covers the time since 00:00:00, when the stream was opened."
     );
+}
+
+#[test]
+fn a_figure_over_all_events_says_since_when() {
+    let mut events = orders();
+    events.began = Some(NOW);
+    let coverage = |keys| read(keys, &events).1.coverage;
+    assert_eq!(coverage(json!({"reduce": "count"})), Some(Coverage::EventsSince(NOW)));
+    assert_eq!(coverage(json!({"select": "$.amount"})), None);
+}
+
+#[test]
+fn a_sum_says_that_an_event_cannot_be_read() {
+    let mut events = orders();
+    events.push(&event("order", r#"{"amount": NaN}"#, NOW));
+    let (shown, _) = read(json!({"select": "$.amount", "reduce": "sum"}), &events);
+    assert!(shown.starts_with("amount=130.5 The fields of 1 of the events"), "{shown}");
 }

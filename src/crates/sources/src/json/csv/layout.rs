@@ -5,6 +5,8 @@ use indexmap::IndexSet;
 use leader_proto::FetchError;
 use lookout_data::looks_like_number;
 
+use crate::json::records::STAND_INS;
+
 /// Both are looked for in so many rows.
 const SAMPLE: usize = 50;
 
@@ -94,6 +96,10 @@ fn header_among(sample: &[StringRecord]) -> Option<(usize, bool)> {
     if words == 2 && is_full(&sample[first + 1]) && !rest.is_empty() && rest.iter().all(has_number)
     {
         // Unless the second is a record with a word such as "n/a" for its number.
+        let is_stand_in = |cell: &str| STAND_INS.contains(&&*cell.to_ascii_lowercase());
+        if sample[first + 1].iter().any(is_stand_in) && filled_width(&sample[first]) == width {
+            return Some((first, true));
+        }
         let is_prose = sample[first].iter().any(|cell| cell.contains(' '))
             || filled_width(&sample[first]) != width;
         return Some((first + usize::from(is_prose), false));

@@ -24,11 +24,22 @@ pub(super) fn records(text: &str) -> Result<(Json, Vec<String>), FetchError> {
         );
     }
     let Layout { separator, names, rows_above, mut notes } = Layout::of(text)?;
-    let body = || rows(text, separator).skip(rows_above);
-    let (mut decimals, mut last) = (vec![Decimals::default(); names.len()], StringRecord::new());
+    let below = || rows(text, separator).skip(rows_above);
+    let length = length_without_footer(text, below(), names.len());
+    let body = || below().take(length);
+    if let Some(only) = names.first().filter(|it| length == 0 && names.len() == 1 && is_remark(it))
+    {
+        return refused(&format!("The CSV has no table, and says: {only:.300}"));
+    }
+    let mut decimals = vec![Decimals::default(); names.len()];
     let (size, mut bytes) = (names.iter().map(|name| name.len() + 8).sum::<usize>(), text.len());
     let line = |row: &StringRecord| row.position().map_or(0, |at| at.line());
-    for row in body() {
+    let mut remaining = below().peekable();
+    while let Some(row) = remaining.next() {
+        let end = remaining.peek().map_or(text.len(), start);
+        if has_open_quote(&row, text.get(start(&row)..end).unwrap_or_default()) {
+            return refused(&format!("A quote on line {} of the CSV is never closed.", line(&row)));
+        }
         bytes += size;
         if bytes > MAX_BYTES_AS_JSON {
             return refused("This CSV has too many cells to be read here.");
@@ -40,12 +51,6 @@ pub(super) fn records(text: &str) -> Result<(Json, Vec<String>), FetchError> {
             ));
         }
         row.iter().zip(&mut decimals).for_each(|(cell, decimals)| decimals.note(cell));
-        last = row;
-    }
-    // The parser takes all that follows an open quote for one cell.
-    let tail = last.position().and_then(|at| text.get(at.byte() as usize..)).unwrap_or_default();
-    if last.iter().any(|cell| cell.contains('\n')) && tail.matches('"').count() % 2 == 1 {
-        return refused(&format!("A quote on line {} of the CSV is never closed.", line(&last)));
     }
     let (commas, doubtful) = Decimals::decide(&decimals, separator);
     notes.extend(doubtful.map(|place| {
@@ -57,15 +62,75 @@ pub(super) fn records(text: &str) -> Result<(Json, Vec<String>), FetchError> {
         Json::Object(Map::from_iter(names.iter().cloned().zip(cells)))
     };
     let records = Vec::from_iter(body().map(record));
-    if records.len() > 1 && looks_like_total(&last, body().next().unwrap_or_default()) {
-        notes.push("The last row of the CSV looks like a total, and counts as a record.".into());
-    }
+    let first = body().next().unwrap_or_default();
+    let mut places = body().enumerate().filter(|_| length > 1);
+    let total =
+        places.find(|(at, row)| is_total(row) || (at + 1 == length && ends_table(row, &first)));
+    notes.extend(total.map(|(_, row)| {
+        format!("Line {} of the CSV looks like a total, and counts as a record.", line(&row))
+    }));
     Ok((records.into(), notes))
 }
 
-fn looks_like_total(last: &StringRecord, first: StringRecord) -> bool {
-    let label = last.get(0).unwrap_or_default().to_lowercase();
-    let mut words = label.split(|c: char| !c.is_alphabetic());
-    words.any(|word| matches!(word, "total" | "totals" | "sum" | "summe" | "gesamt"))
+/// Such as `Source: ONS` or `* provisional`.
+fn is_remark(cell: &str) -> bool {
+    cell.contains(": ") || cell.starts_with(['*', '©'])
+}
+
+fn start(row: &StringRecord) -> usize {
+    row.position().map_or(0, |at| at.byte() as usize)
+}
+
+/// The parser takes all that follows an open quote for one cell, up to the next quote or the end.
+fn has_open_quote(row: &StringRecord, written: &str) -> bool {
+    let mut long_cells = row.iter().filter(|cell| cell.contains('\n'));
+    long_cells.any(|cell| match cell.contains('"') {
+        true => !written.contains("\"\""),
+        false => written.trim_end().ends_with(cell),
+    })
+}
+
+/// A footer has only first cells. It starts with a remark that stands apart from the table: it lacks
+/// the separators, or follows an empty row.
+fn length_without_footer(
+    text: &str,
+    rows: impl Iterator<Item = StringRecord>,
+    columns: usize,
+) -> usize {
+    let follows_empty_row = |row: &StringRecord| {
+        let own = text.get(start(row)..).unwrap_or_default().trim_start_matches(['\r', '\n']);
+        let above = text[..text.len() - own.len()].lines().next_back().unwrap_or_default();
+        above.chars().all(|c| ",; \t".contains(c))
+    };
+    let (mut count, mut footer) = (0, None);
+    for row in rows {
+        let is_narrow = filled_width(&row) == 1 && columns > 1;
+        let starts = is_narrow && is_remark(&row[0]) && (row.len() == 1 || follows_empty_row(&row));
+        footer = footer.or(starts.then_some(count)).filter(|_| is_narrow);
+        count += 1;
+    }
+    footer.unwrap_or(count)
+}
+
+fn words(cell: &str) -> impl Iterator<Item = &str> {
+    cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+fn means_total(word: &str) -> bool {
+    let known = ["total", "totals", "totale", "totaal", "sum", "summe", "gesamt", "insgesamt"];
+    known.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Whether its label says that, and nothing else.
+fn is_total(row: &StringRecord) -> bool {
+    let label = row.iter().find(|cell| !cell.is_empty()).unwrap_or_default();
+    let mut words = words(label).skip_while(|word| word.eq_ignore_ascii_case("grand"));
+    words.next().is_some_and(means_total) && words.next().is_none()
+}
+
+/// Less is enough to doubt the last row.
+fn ends_table(last: &StringRecord, first: &StringRecord) -> bool {
+    let label = last.get(0).unwrap_or_default();
+    words(label).any(means_total)
         || (label.is_empty() && first.get(0).is_some_and(|label| !label.is_empty()))
 }

@@ -34,10 +34,13 @@ impl Decimals {
     pub fn decide(columns: &[Self], separator: u8) -> (Vec<bool>, Option<usize>) {
         let (commas, points) =
             (columns.iter().any(|it| it.has_comma), columns.iter().any(|it| it.has_point));
-        let has_comma = |column: &Self| column.has_comma || (commas && !column.has_point);
+        // Where commas separate, "8,10" may be a list, and says nothing of other columns.
+        let are_all_commas = commas && separator != b',';
+        let has_comma = |column: &Self| column.has_comma || (are_all_commas && !column.has_point);
         // Semicolons are the separator where decimals have commas.
-        let doubtful =
-            columns.iter().position(|it| it.is_in_doubt && separator == b';' && !commas && !points);
+        let may_have_commas = commas || (separator == b';' && !points);
+        let doubtful = (columns.iter())
+            .position(|it| it.is_in_doubt && may_have_commas && !it.has_point && !has_comma(it));
         (columns.iter().map(has_comma).collect(), doubtful)
     }
 }

@@ -15,6 +15,7 @@ fn a_table_is_the_same_however_it_was_saved() {
         "Sales report\n\nname,amount\n\"a\", 10.5\nb,\"1250\"\n",
         "Sales, by name;;\n;;\nname;amount;\na;10.5;\nb;1250;\n",
         "Sales, March, 2026\nname,amount\na,10.5\nb,1250\n",
+        "name,amount\na,10.5\nb,1250\n\nSource: ONS,\nAll figures are provisional\n",
     ] {
         assert_eq!(
             read(text),
@@ -44,6 +45,11 @@ fn no_record_is_taken_for_the_names() {
         ("name,amount,note\na,2000\nb,5", 2),
         ("name,amount\na,\nb,5\nc,6", 3),
         ("name,amount\na,n/a\nb,5\nc,6", 3),
+        ("Host name,Load avg\nweb,n/a\ndb,2\ncache,3", 3),
+        ("title,closed\nTypo,2026-01-03\nBug: crash,\nBug: no login,", 3),
+        ("name,n\r\na,1\r\n,\r\nSource: ONS,\r\n", 1),
+        ("item,note,n\n27\" monitor,\"one\ntwo\",1\nmouse,\"a \"\"b\nc\",2", 2),
+        ("name,amount\nRe: hello,\nb,5\nNew York City,", 3),
     ] {
         assert_eq!(records(text).unwrap().0.as_array().unwrap().len(), count, "{text}");
     }
@@ -63,9 +69,21 @@ fn what_would_give_a_wrong_figure_says_why() {
         read("name\tn\n\"Big shop\t1\nb\t2\nc\t3").contains("line 2 of the CSV is never closed")
     );
     assert!(read("name;units\na;1.250\nb;980").contains("read with a decimal point"));
+    for rows in ["a,1\nTotal,1\nSource: ONS", "Insgesamt,1\na,1", "a,1\n,Total\nb,2"] {
+        assert!(read(&format!("name,n\n{rows}")).contains("looks like a total"), "{rows}");
+    }
+    assert!(read("name,n\n\"a,1\nb,2\n\"c\",3\nd,4").contains("line 2 of the CSV is never closed"));
+    assert!(read("Error: query timed out").ends_with("says: Error: query timed out"));
     assert!(read("n\0a\0").contains("UTF-16"));
     for title in ["Sales, March", "Sales report, March"] {
         assert!(read(&format!("{title}\nname,amount\na,1")).contains("is taken for the names"));
     }
     assert_eq!(records("\n\n"), Err(FetchError::Blank));
+}
+
+#[test]
+fn a_list_in_one_cell_changes_no_other_column() {
+    assert!(read("amount,sizes\n\"1,250\",\"8,10\"").contains(r#""amount":"1,250""#));
+    let weights = read("weight,tags\n1.250,\"1,2\"");
+    assert!(weights.contains(r#""weight":1.250"#) && weights.contains("with a decimal point"));
 }

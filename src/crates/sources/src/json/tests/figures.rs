@@ -65,7 +65,7 @@ fn a_single_value_or_a_labelled_record_is_reduced_over_its_polls() {
     );
     assert_eq!(panel(json!({"select": "$.hosts", "reduce": "difference"})).figures(&polls), "a=-5");
     let mean = panel(json!({"select": "$.n", "reduce": "mean"}));
-    assert_eq!(mean.data(&mean.polls(&polls)).polled_for, Some(SECOND));
+    assert_eq!(mean.data(&mean.polls(&polls)).coverage, Some(Coverage::Polls(SECOND)));
 }
 
 #[test]

@@ -3,13 +3,14 @@
 mod figures;
 mod history;
 mod notes;
+mod pages;
 mod properties;
 mod ranges;
 mod shapes;
 
 use leader_proto::{Data, FetchError};
 use lookout_dashboard::{Scope, Source, parse_dashboard};
-use lookout_data::{Frame, Millis, PanelData, Window};
+use lookout_data::{Coverage, Frame, Millis, PanelData, Window};
 use serde_json::{Value as Json, json};
 
 use super::{

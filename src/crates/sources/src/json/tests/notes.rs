@@ -142,3 +142,55 @@ fn a_calculation_over_points_of_different_times_says_so() {
     assert!(panel.reading(&[&a, &b]).data.notes[0].contains("differ in their times"));
     assert_eq!(panel.reading(&[&a, &a]).data.notes, [""; 0]);
 }
+
+#[test]
+fn a_pie_chart_says_that_it_leaves_negative_values_out() {
+    let pie = panel(json!({"type": "piechart"}));
+    assert_eq!(pie.notes(r#"{"in": 10, "out": -5}"#), "Negative values have no share of the pie.");
+    assert_eq!(pie.notes(r#"{"in": 10, "out": 0}"#), "");
+}
+
+#[test]
+fn a_filter_that_cannot_match_says_why() {
+    let body = r#"[{"amount": "200.00", "code": 500, "status": {"phase": "Running"}}]"#;
+    let notes = |select| panel(json!({"select": select, "reduce": "count"})).notes(body);
+    for (select, cause) in [
+        ("$[?@.amount > 100]", "has amount as a text"),
+        ("$[?@.amount == 200]", "has amount as a text"),
+        ("$[?@.amount > 5 && @.status.phase > 'A']", "has amount as a text"),
+        ("$[?@.code == '500']", "has code as a number"),
+        ("$[?@.code >= '$__from']", "has code as a number"),
+        ("$[?@.status.phaes == 'Running']", "phase"),
+    ] {
+        assert!(notes(select).contains(cause), "{select}: {}", notes(select));
+    }
+    for select in [
+        "$[?@.code == 404]",
+        "$[?@.amount == 7]",
+        "$[?@.code == '7' || @.code == 7]",
+        "$[?@.code == 'n/a']",
+    ] {
+        assert_eq!(notes(select), "", "{select}");
+    }
+}
+
+#[test]
+fn the_key_of_a_bucket_is_no_amount() {
+    let body = r#"[{"key": 200, "doc_count": 5}, {"key": 404, "doc_count": 7}]"#;
+    assert_eq!(panel(json!({"type": "piechart"})).figures(&[body]), "200=5 404=7");
+    let named = r#"[{"key": "K1", "name": "a", "n": 1}, {"key": "K2", "name": "b", "n": 2}]"#;
+    assert_eq!(panel(json!({})).figures(&[named]), "a=1 b=2");
+}
+
+#[test]
+fn a_sum_of_endpoints_says_which_has_no_value() {
+    let query = |path| json!({"source": "api", "path": path, "select": "$.v"});
+    let sum = json!({"type": "calculate", "name": "Total", "reduce": "sum", "replace": true});
+    let panel = panel(json!({"queries": [query("a"), query("b")], "transformations": [sum]}));
+    let notes = |first| {
+        let documents = [first, r#"{"v": 1}"#].map(|body| panel.polls(&[body]));
+        panel.reading(&[&documents[0], &documents[1]]).data.notes.concat()
+    };
+    assert_eq!(notes(r#"{"v": null}"#), "Total leaves out query A, which has no value now.");
+    assert_eq!(notes(r#"{"v": 2}"#), "");
+}

@@ -32,6 +32,25 @@ fn only_a_range_that_was_picked_cuts_records_with_times() {
 }
 
 #[test]
+fn a_figure_over_records_that_no_range_cuts_says_so() {
+    let body = r#"[{"date": "2020-01-01", "n": 1}, {"date": "2025-12-31T23:30Z", "n": 2}]"#;
+    let coverage = |panel: Panel, body| panel.data(&panel.polls(&[body])).coverage;
+    let filter = json!([{"type": "sort", "by": "n"}]);
+    for keys in [
+        json!({"reduce": "sum"}),
+        json!({"reduce": "count"}),
+        json!({"reduce": "max", "transformations": filter}),
+    ] {
+        assert_eq!(coverage(panel(keys.clone()), body), Some(Coverage::AllRecords), "{keys}");
+        assert_eq!(coverage(picked(keys, HOUR), body), None);
+    }
+    assert_eq!(coverage(panel(json!({})), body), None);
+    assert_eq!(coverage(panel(json!({"reduce": "sum"})), "[1, 2]"), None);
+    let without_times = picked(json!({"select": "$[*].n", "reduce": "sum"}), HOUR);
+    assert_eq!(coverage(without_times, body), Some(Coverage::AllRecords));
+}
+
+#[test]
 fn time_shift_looks_back_in_the_history_or_in_the_records() {
     assert_eq!(panel(json!({"time_shift": "2s"})).figures(&["9", "3", "1"]), "value=9");
     let body = timed("[[@3, 9], [@4, 3], [@5, 1]]");
