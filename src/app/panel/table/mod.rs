@@ -27,12 +27,12 @@ pub fn view(props: &ViewProps) -> Html {
 
 #[component]
 fn Table(props: &ViewProps) -> Html {
-    let (sort, picked) = (use_state(|| props.content.sort.clone()), use_state(|| 0_usize));
+    let (sort, chosen) = (use_state(|| props.content.sort.clone()), use_state(|| None::<usize>));
+    let picked = chosen.unwrap_or(props.content.first_table);
     let (filter, shows_filters) = (use_state_eq(RowFilter::default), use_state(|| false));
-    let listing = use_listing(props, *picked, &sort, &filter);
+    let listing = use_listing(props, picked, &sort, &filter);
     let count = listing.as_ref().map_or(0, |listing| listing.rows.len());
-    let (page, pager) =
-        use_page("rows", count, PAGE, &format!("{:?}", (&*sort, &*filter, *picked)));
+    let (page, pager) = use_page("rows", count, PAGE, &format!("{:?}", (&*sort, &*filter, picked)));
     let (start, form) = use_action(&props.scope);
     let listing = match listing {
         Ok(listing) => listing,
@@ -71,9 +71,9 @@ fn Table(props: &ViewProps) -> Html {
     };
     let options = props.data.frames.iter().enumerate().map(|(index, frame)| {
         let name = frame.columns.last().map(|column| column.name.clone());
-        html! { <option value={index.to_string()} selected={index == *picked}>{ name }</option> }
+        html! { <option value={index.to_string()} selected={index == picked}>{ name }</option> }
     });
-    let pick = picked.setter();
+    let pick = chosen.setter();
     let is_searchable = frame.rows() >= SEARCHED_FROM
         || props.content.offers_filters
         || !filter.is_empty()
@@ -83,7 +83,7 @@ fn Table(props: &ViewProps) -> Html {
             if is_searchable || props.data.frames.len() > 1 {
                 <div class="finder">
                     if props.data.frames.len() > 1 {
-                        <select class="field" aria-label="Table" onchange={move |event| pick.set(value_of(&event).parse().unwrap_or(0))}>
+                        <select class="field" aria-label="Table" onchange={move |event| pick.set(value_of(&event).parse().ok())}>
                             { for options }
                         </select>
                     }

@@ -31,7 +31,8 @@ const GRAFANA: &str = "grafana";
 
 pub fn annotations(origins: &Origins, findings: &mut Findings) -> Json {
     let mut all = Json::Null;
-    for written in mark(origins.export.at("annotations.list")).list("") {
+    // Anything but a list is left for the audit.
+    for written in origins.export.list("annotations.list").iter().map(mark) {
         let kinds = ["type", "target.type"].map(|path| written.text(path));
         // Every export has this one, for the notes that people make in Grafana itself.
         if written.has("builtIn") && !kinds.contains(&"tags") {

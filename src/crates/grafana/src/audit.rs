@@ -22,14 +22,17 @@ pub fn mark(json: &Json) -> &Json {
 pub fn unread<T>(json: &Json, known: &[&str], convert: impl FnOnce() -> T) -> (T, Vec<String>) {
     let outer = READ.take();
     let converted = convert();
-    let mut walk = Walk { read: READ.replace(outer), known, found: Vec::new() };
+    let entries = known.iter().flat_map(|list| list.split(' '));
+    let known = entries.map(|it| it.split_once('=').map_or((it, None), |(k, v)| (k, Some(v))));
+    let mut walk = Walk { read: READ.replace(outer), known: known.collect(), found: Vec::new() };
     walk.visit(mark(json), &mut String::new());
     (converted, walk.found)
 }
 
 struct Walk<'a> {
     read: BTreeSet<*const Json>,
-    known: &'a [&'a str],
+    /// Each key, with a default unless it changes nothing at all.
+    known: Vec<(&'a str, Option<&'a str>)>,
     found: Vec<String>,
 }
 
@@ -57,14 +60,14 @@ impl Walk<'_> {
 
     fn check(&mut self, path: &str, value: &str) {
         let mut is_default = None;
-        for entry in self.known.iter().flat_map(|list| list.split(' ')) {
-            match entry.split_once('=') {
-                Some((key, default)) if key == path => {
+        for &(key, default) in &self.known {
+            match default {
+                Some(default) if key == path => {
                     *is_default.get_or_insert(value.is_empty()) |= value == default
                         || value.parse::<f64>().is_ok_and(|it| default.parse() == Ok(it))
                 }
                 None if path
-                    .strip_prefix(entry)
+                    .strip_prefix(key)
                     .is_some_and(|rest| rest.is_empty() || rest.starts_with('.')) =>
                 {
                     return;

@@ -60,6 +60,7 @@ pub fn convert(file: Json, offer: Offer) -> Result<Converted, String> {
         offer,
         all_variables: &all_variables,
         named: Default::default(),
+        asked: Default::default(),
     };
     let mut written =
         findings.audit(&export, &[known::DASHBOARD], |findings| head(&origins, findings));
@@ -67,6 +68,7 @@ pub fn convert(file: Json, offer: Offer) -> Result<Converted, String> {
     let all: Vec<&Json> =
         sections.iter().flat_map(|section| &section.panels).map(|placed| placed.0).collect();
     let (mut converted, mut room) = (Converted::default(), MAX_BYTES);
+    let mut asked = Vec::new();
     for section in &sections {
         let mut row = section.row.clone();
         for (given, position) in &section.panels {
@@ -76,7 +78,9 @@ pub fn convert(file: Json, offer: Offer) -> Result<Converted, String> {
             if let Some(resolved) = &resolved {
                 grow(&mut room, resolved.to_string().len())?;
             }
+            origins.asked.take();
             let mut panel = panel::panel(resolved.as_ref().unwrap_or(given), &origins, &mut own);
+            asked.push(origins.asked.take());
             if !panel.has("unsupported") {
                 own.warnings.into_iter().for_each(|warning| panel.push("warnings", warning.into()));
             }
@@ -89,7 +93,26 @@ pub fn convert(file: Json, offer: Offer) -> Result<Converted, String> {
         }
         written.push("rows", row);
     }
-    Ok(Converted { written, notes: findings.notes, unassigned: origins.unassigned(), ..converted })
+    let unassigned = origins.unassigned();
+    let in_doubt = Vec::from_iter(unassigned.iter().filter(|(_, kind)| offer.has_choice(*kind)));
+    warn_of_guesses(&mut written, &asked, &in_doubt);
+    Ok(Converted { written, notes: findings.notes, unassigned, ..converted })
+}
+
+/// A panel's own warning stays with it in a kiosk, an edit, a copy and a link. `asked` has the data
+/// sources of each panel.
+fn warn_of_guesses(written: &mut Json, asked: &[Vec<String>], in_doubt: &[&(String, SourceKind)]) {
+    let rows = written.get_mut("rows").and_then(Json::as_array_mut).into_iter().flatten();
+    let panels = rows.filter_map(|row| row.get_mut("panels")?.as_array_mut()).flatten();
+    for (panel, asked) in panels.zip(asked).filter(|(panel, _)| !panel.has("unsupported")) {
+        let is_asked = |name: &String| asked.iter().any(|own| own.eq_ignore_ascii_case(name));
+        for (name, _) in in_doubt.iter().filter(|(name, _)| is_asked(name)) {
+            let warning = format!(
+                "No source has been chosen for the data source \"{name}\", so this may be another server's data."
+            );
+            panel.push("warnings", warning.into());
+        }
+    }
 }
 
 /// All but the panels.
@@ -228,18 +251,23 @@ fn free_id(panel: &Json, all: &[&Json], converted: &Converted) -> String {
     (u64::from(highest as u32) + taken.len() as u64 + 1).to_string()
 }
 
-/// The library panel that it stands for, or itself with the queries that it takes from another.
-fn resolved(panel: &Json, all: &[&Json], export: &Json) -> Option<Json> {
+fn library_panel<'a>(panel: &Json, export: &'a Json) -> Option<&'a Json> {
     let uid = panel.text("libraryPanel.uid");
     let mut elements = export.list("__elements").iter().take(MAX_PANELS);
     let listed = elements.find(|element| !uid.is_empty() && element.text("uid") == uid);
-    if let model @ Json::Object(_) = listed.unwrap_or(&export.at("__elements")[uid]).at("model") {
+    Some(listed.unwrap_or(&export.at("__elements")[uid]).at("model")).filter(|it| it.is_object())
+}
+
+/// The library panel that it stands for, or itself with the queries that it takes from another.
+fn resolved(panel: &Json, all: &[&Json], export: &Json) -> Option<Json> {
+    if let Some(model) = library_panel(panel, export) {
         return Some(model.clone());
     }
     let id = panel.number("targets.0.panelId").filter(|_| !panel.has("targets.0.expr"))?;
     let is_shaped = panel.has("targets.0.withTransforms");
     let (lender, mut panel) =
         (all.iter().find(|other| other.number("id") == Some(id))?, panel.clone());
+    let lender = library_panel(lender, export).unwrap_or(lender);
     for key in ["datasource", "targets", "interval", "maxDataPoints", "timeFrom", "timeShift"] {
         *panel.slot(key) = lender.at(key).clone();
     }

@@ -208,6 +208,14 @@ impl Fields<'_> {
         }
         for written in config.list("overrides") {
             let (mut unset, mut properties) = (Json::Null, Json::Null);
+            let keys_of = |json| Paths::entries(json, "").into_iter().map(|(key, _)| key);
+            let keys = keys_of(written).chain(written.list("properties").iter().flat_map(keys_of));
+            let known = ["matcher", "properties", "__systemRef", "$$hashKey", "id", "value"];
+            keys.filter(|key| !known.contains(key))
+                .for_each(|key| findings.skip("key of an override", key));
+            if written.has("properties") && written.list("properties").is_empty() {
+                findings.skip("override", &written.at("properties").to_string());
+            }
             for property in mark(written).list("properties") {
                 let id = property.text("id");
                 if !property.has("value") && !property.at("value").is_array() {

@@ -13,6 +13,10 @@ pub trait Paths {
     fn number(&self, path: &str) -> Option<f64>;
     /// Anything but null, false, and an empty text, list or object.
     fn has(&self, path: &str) -> bool;
+    /// For a switch, which 0 turns off as well.
+    fn is_on(&self, path: &str) -> bool {
+        self.number(path) != Some(0.0) && self.has(path)
+    }
 
     fn list(&self, path: &str) -> &[Json];
     fn entries(&self, path: &str) -> Vec<(&str, &Json)>;

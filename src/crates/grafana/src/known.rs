@@ -31,13 +31,14 @@ pub const ANNOTATION: &str = "datasource hide showIn limit type matchAny target.
 pub const TARGET: &str = "datasource range editorMode refID key step metric calculatedInterval \
     prometheusLink legendLink logBase errors target datasourceErrors disableTextWrap \
     fullMetaSearch includeNullMetadata useBackend queryType requestId utcOffsetSec intervalMs \
-    maxDataPoints dateTimeType round \
+    maxDataPoints dateTimeType round hide=0 hide=false \
     dsType groupBy measurement orderByTime policy resultFormat select tags alias \
     aggregation decimals units crit warn displayAliasType displayType displayValueWithAlias valueHandler";
 
 pub const TRANSFORMATION: &str = "topic=series options.fields.operation options.timeSeries=true \
     options.filters.config.options options.reduce options.binary options.unary options.window \
-    options.cumulative options.index options.keepLabels options.frameNameMode options.frameNameLabel";
+    options.cumulative options.index options.keepLabels options.frameNameMode options.frameNameLabel \
+    disabled=0 disabled=false";
 
 pub const PANEL: &str = "id gridPos x y w h span minSpan height datasource pluginVersion editable error \
     isNew cacheTimeout queryCachingTTL scopedVars repeatIteration repeatedByRow repeatDirection \
@@ -67,7 +68,7 @@ pub const LOOK: &str = "text justifyMode wideLayout sizing minVizWidth minVizHei
     yAxis.axisWidth tooltip.mode tooltip.show tooltip.maxHeight tooltip.maxWidth \
     tooltip.yHistogram tooltip.showColorScale tooltipOptions code showValue=auto frameIndex \
     reduceOptions.limit percentChangeColorMode=standard filterValues.le=1e-9 yAxis.min=0 \
-    alertThreshold viewMode groupMode maxItems sortOrder showThresholdLabels \
+    alertThreshold viewMode=list groupMode maxItems sortOrder showThresholdLabels \
     showSearch showHeadings showFolderNames";
 
 /// The same for the panels of older Grafanas.

@@ -52,6 +52,13 @@ pub fn mappings(written: &Json, findings: &mut Findings) -> Json {
                     add(equal_to(Some(value)), result, findings);
                 }
             }
+            "range"
+                if ["from", "to"]
+                    .iter()
+                    .any(|end| options.has(end) && options.number(end).is_none()) =>
+            {
+                findings.skip("range of a mapping", &mark(options).to_string())
+            }
             "range" => {
                 let range = Some(findings.read(RANGE, options)).filter(|range| !range.is_null());
                 add(range.unwrap_or_else(|| object("from", f64::MIN)), result, findings)

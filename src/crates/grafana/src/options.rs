@@ -59,6 +59,13 @@ const TABLE: &[Rule] = &[
         "sort",
         With(|sort, _| object("by", sort.text("displayName")).with("descending", sort.has("desc"))),
     ),
+    (
+        "frameIndex",
+        "first_table",
+        With(|index, _| {
+            json::number(index.number("").map(f64::floor).filter(|it| (1.0..1e3).contains(it)))
+        }),
+    ),
     ("showSearch", "filters", IF_ON),
     ("filterable", "filters", IF_ON),
     ("showHeader", "headings", Words("false=false true=")),
@@ -77,7 +84,21 @@ const LOGS: &[Rule] = &[
     ),
 ];
 
-const HEATMAP: &[Rule] = &[("yAxis.unit", "unit", UNIT), ("yAxis.decimals", "decimals", DECIMALS)];
+/// The colours run from 0 to the highest count, which has no unit.
+const OF_CELLS: Read = With(|value, findings| {
+    if value.is_on("") && !["short", "none"].contains(&value.text("")) {
+        findings.lose("unit or limit of the cells", &json::spelled(value));
+    }
+    Json::Null
+});
+
+const HEATMAP: &[Rule] = &[
+    ("yAxis.unit", "unit", UNIT),
+    ("yAxis.decimals", "decimals", DECIMALS),
+    ("cellValues.unit", "", OF_CELLS),
+    ("color.min", "", OF_CELLS),
+    ("color.max", "", OF_CELLS),
+];
 
 const HISTOGRAM: &[Rule] = &[
     ("bucketSize", "buckets.size", NUMBER),

@@ -46,6 +46,8 @@ pub struct Origins<'a> {
     pub all_variables: &'a str,
     /// The data sources that have been asked for by name.
     pub named: RefCell<Vec<(String, SourceKind)>>,
+    /// Those that the current panel has asked for.
+    pub asked: RefCell<Vec<String>>,
 }
 
 /// The type of source that stands for one of Grafana's plugins.
@@ -114,6 +116,7 @@ impl Origins<'_> {
     fn note_name(&self, name: &str, kind: SourceKind) {
         const MAX_NAMES: usize = 50;
         let (mut named, name) = (self.named.borrow_mut(), shortened(name));
+        self.asked.borrow_mut().push(name.clone());
         let is_new = named.iter().all(|(known, _)| !known.eq_ignore_ascii_case(&name));
         if is_new && !matches!(&*name, "" | "default") && named.len() < MAX_NAMES {
             named.push((name, kind));

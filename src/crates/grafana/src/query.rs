@@ -1,7 +1,7 @@
 //! A panel's targets.
 
 use lookout_dashboard::{SourceKind, references, time_range};
-use lookout_data::{Duration, TimeRange};
+use lookout_data::{Duration, TimeRange, nearest};
 use serde_json::Value as Json;
 
 use crate::{
@@ -104,16 +104,19 @@ impl Origins<'_> {
         let name = spelled(panel.at("datasource")) + panel.text("datasource.uid");
         let (mut queries, mut fault) = (Json::Null, None);
         let shared = self.source_for(panel.at("datasource"));
-        for target in mark(panel.at("targets")).list("").iter().filter(|target| !target.has("hide"))
+        for target in
+            mark(panel.at("targets")).list("").iter().filter(|target| !target.is_on("hide"))
         {
             let own_counts = name == "-- Mixed --"
                 || name.is_empty() && target.has("datasource")
                 || target.text("datasource.type") == "__expr__";
             let source =
                 if own_counts { self.source_for(target.at("datasource")) } else { shared.clone() };
+            let keys = Vec::from_iter(target.entries("").into_iter().map(|(key, _)| key));
+            let is_bare = keys.len() < 3 && nearest("expr", keys).is_none();
             match (source, target.text("expr").trim()) {
                 // The editor leaves these behind, and Grafana does not send them.
-                (Ok(_), "") if target.at("expr").is_string() || target.entries("").len() < 3 => {}
+                (Ok(_), "") if target.at("expr").is_string() || is_bare => {}
                 (_, expr) if expr.len() > MAX_QUERY_BYTES => {
                     return Err(format!(
                         "A query is longer than the limit of {MAX_QUERY_BYTES} bytes."

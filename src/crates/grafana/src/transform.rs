@@ -39,7 +39,7 @@ pub fn merge() -> Json {
 /// `is_old` is for files from before `labelsToFields` stopped merging its results.
 pub fn transformations(written: &[Json], is_old: bool, findings: &mut Findings) -> Json {
     let mut steps = Json::Array(Vec::new());
-    for written in written.iter().filter(|written| !mark(written).has("disabled")) {
+    for written in written.iter().filter(|written| !mark(written).is_on("disabled")) {
         let mut own = Json::Null;
         let queries = findings.audit_values(written, known::TRANSFORMATION, |findings| {
             let id = written.text("id");
@@ -318,6 +318,9 @@ fn group(options: &Json, findings: &mut Findings) -> Json {
     let (mut own, mut by) = (step("group"), Json::Null);
     for (column, field) in options.entries("fields") {
         let (ids, operation) = (mark(field).list("aggregations"), field.text("operation"));
+        if ids.is_empty() && field.has("aggregations") {
+            findings.skip("aggregations", &field.at("aggregations").to_string());
+        }
         if operation == "groupby" {
             by.push("", column.into());
         }

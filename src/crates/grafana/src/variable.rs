@@ -121,8 +121,18 @@ fn variable(written: &Json, origins: &Origins, findings: &mut Findings) -> Json 
                 .with("hidden", own["hidden"].take());
             let (offer, known) = (origins.offer, kind_of(&query));
             let kind = known.unwrap_or(SourceKind::Prometheus);
-            own.set("default", offer.assigned_to(name, kind).or(offer.usual(kind)));
+            let saved = ["current.text", "current.value"].map(|path| written.text(path));
+            let is_saved = |id: &&str| saved.iter().any(|saved| saved.eq_ignore_ascii_case(id));
+            let meant = offer.assigned_to(name, kind).or(offer.of_kind(kind).find(is_saved));
+            own.set("default", meant.or(offer.usual(kind)));
             if known.is_some() && offer.has_choice(kind) {
+                // Where several have to be guessed, their pickers show the guess and let it be changed.
+                let all = origins.export.list("templating.list").iter();
+                let peers =
+                    all.filter(|it| it["type"] == "datasource" && it["query"] == written["query"]);
+                if meant.is_none() && peers.count() > 1 {
+                    own.as_object_mut().map(|keys| keys.shift_remove("hidden"));
+                }
                 own.set("source_type", (kind == SourceKind::Loki).then(|| kind.word()));
                 "source"
             } else {

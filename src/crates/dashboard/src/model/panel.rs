@@ -113,6 +113,7 @@ pub struct Content {
     pub category: Option<String>,
     pub legend: Legend,
     pub sort: Option<Sort>,
+    pub first_table: usize,
     /// In each row of a table, and filled from its cells.
     pub row_links: Vec<DataLink>,
     pub row_actions: Vec<Rc<Action>>,

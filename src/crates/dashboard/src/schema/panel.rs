@@ -95,6 +95,10 @@ pub struct Panel {
     pub legend: Option<Legend>,
     #[schemars(extend("x-for" = "table"))]
     pub sort: Option<Sort>,
+    /// Which of several tables is shown until the reader picks another, counted from 0.
+    #[serde(default)]
+    #[schemars(extend("x-for" = "table"))]
+    pub first_table: usize,
     /// Offers the search and the column filters however few rows there are.
     #[serde(default)]
     #[schemars(extend("x-for" = "table"))]

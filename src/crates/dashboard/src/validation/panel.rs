@@ -123,6 +123,7 @@ fn content(
         buckets: panel.buckets,
         tooltip: panel.tooltip.unwrap_or_default(),
         lines: panel.lines.unwrap_or_default(),
+        first_table: panel.first_table,
         offers_filters: panel.filters,
         hides_headings: panel.headings == Some(false),
         percent: panel.percent,

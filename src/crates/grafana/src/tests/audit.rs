@@ -60,3 +60,49 @@ fn a_value_that_cannot_be_read_is_reported() {
         assert_ne!(findings(&file), [""; 0], "{pointer}");
     }
 }
+
+#[test]
+fn what_a_hand_has_miswritten_is_reported() {
+    let overriding = |keys: Json| json!({ "fieldConfig": { "overrides": [keys] } });
+    let matcher = json!({ "id": "byName", "options": "a" });
+    let range = json!({ "type": "range", "options": { "from": "six", "result": { "text": "x" } } });
+    let fields = json!({ "a": { "operation": "groupby" }, "b": { "operation": "aggregate", "aggregations": "sum" } });
+    for (kind, keys, word) in [
+        ("stat", overriding(json!({ "matcher": matcher, "propertys": [] })), "propertys"),
+        ("stat", overriding(json!({ "matcher": matcher, "properties": { "id": "unit" } })), "unit"),
+        (
+            "stat",
+            overriding(json!({ "matcher": matcher, "properties": [{ "id": "unit", "val": "s" }] })),
+            "val",
+        ),
+        (
+            "stat",
+            json!({ "targets": [{ "expr": "up" }, { "refId": "B", "exp": "up" }] }),
+            "Query B",
+        ),
+        (
+            "stat",
+            json!({ "fieldConfig": { "defaults": { "mappings": [range] } } }),
+            "range of a mapping",
+        ),
+        (
+            "table",
+            json!({ "transformations": [{ "id": "groupBy", "options": { "fields": fields } }] }),
+            "aggregations",
+        ),
+        ("heatmap", json!({ "options": { "calculate": false, "color": { "max": 1000 } } }), "1000"),
+    ] {
+        let found = findings(&json!({ "panels": [panel(kind, keys)] })).concat();
+        assert!(found.contains(word), "{word}: {found}");
+    }
+    let annotated = json!({ "panels": [], "annotations": { "list": { "expr": "up" } } });
+    assert!(findings(&annotated).concat().contains("annotations.list"));
+}
+
+#[test]
+fn zero_switches_off() {
+    let limit = json!({ "id": "limit", "disabled": 0, "options": { "limitField": 1 } });
+    let keys = json!({ "targets": [{ "expr": "up", "hide": 0 }], "transformations": [limit] });
+    let plain = content("table", json!({})).transforms.len();
+    assert_eq!(content("table", keys).transforms.len(), plain + 1);
+}

@@ -88,3 +88,18 @@ fn an_alert_list_lacks_quiet_rules_only_where_grafana_would_list_them() {
     );
     assert_eq!(findings(json!({ "showInactiveAlerts": true })), 1);
 }
+
+#[test]
+fn a_guess_at_a_source_shows_on_the_panel_or_in_a_picker() {
+    let read = |file: Json| Import::read(&file.to_string(), &Json::Null, &sources(&["eu", "us"]));
+    let on = |uid| panel("stat", json!({ "datasource": { "type": "prometheus", "uid": uid } }));
+    let named = read(json!({ "panels": [on("P1"), on("P2")] })).unwrap().dashboard;
+    assert!(named.written["rows"][0]["panels"][1]["warnings"].to_string().contains("P2"));
+
+    let variable = |name, saved| json!({ "name": name, "type": "datasource", "query": "prometheus", "hide": 2, "current": { "text": saved } });
+    let list = [variable("a", "US"), variable("b", "Asia")];
+    let file = json!({ "panels": [on("$a"), on("$b")], "templating": { "list": list } });
+    let variables = &read(file).unwrap().dashboard.written["variables"];
+    assert_eq!([&variables[0]["default"], &variables[0]["hidden"]], [&json!("us"), &json!(true)]);
+    assert!(variables[1]["hidden"].is_null());
+}

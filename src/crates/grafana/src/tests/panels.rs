@@ -265,3 +265,8 @@ fn an_old_threshold_for_low_values_colours_what_lies_below_it() {
         [(f64::NEG_INFINITY, color("red")), (10.0, color("#00000000"))]
     );
 }
+
+#[test]
+fn a_table_starts_on_the_frame_that_was_chosen() {
+    assert_eq!(content("table", json!({ "options": { "frameIndex": 1 } })).first_table, 1);
+}
