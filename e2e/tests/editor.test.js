@@ -212,3 +212,38 @@ test("the editor passes axe-core in both themes, and fits 360 px", async (t) => 
   }
   assert.deepEqual(faults, []);
 });
+
+test("a query goes from any type of source to any other", async (t) => {
+  const types = ["prometheus", "loki", "sse", "health", "tabs"];
+  const sources = Object.fromEntries(types.map((type) => [type, type === "tabs" ? { type } : { type, url: `/${type}` }]));
+  const tab = await withShop(await stage(t, config(RARELY, { sources }))).openTab({ prepare });
+  await startEditing(tab);
+  await tab.click(handle("orders"));
+
+  const ids = ["api", ...types];
+  for (const id of ids.flatMap((from) => ids.flatMap((to) => (from < to ? [from, to, from] : [])))) {
+    await tab.page.select(field("/source"), id);
+    await tab.showsCount('.drawer [data-key="expr"]', Number(id === "prometheus" || id === "loki"));
+  }
+});
+
+test("neither the list of types nor a slip in the JSON loses what was written", async (t) => {
+  const { tab } = await editing(t, { panels: [stat("orders"), stat("other")] });
+  await tab.click(handle("orders"));
+  for (const [kind, queries] of [["text", 0], ["gauge", 1]]) {
+    await tab.page.select(field("/type"), kind);
+    await tab.showsCount(".drawer .query", queries);
+  }
+  assert.deepEqual(await writtenIn(tab), stat("orders", { type: "gauge" }));
+
+  await tab.page.type(field("json"), ",");
+  await tab.shows(".drawer .fault");
+  await openForm(tab, "data");
+  await tab.click(handle("other"));
+  await tab.shows(".drawer .fault");
+
+  await tab.page.focus(field("json"));
+  await tab.page.keyboard.press("Escape");
+  await tab.showsCount(".drawer .fault", 0);
+  assert.equal((await writtenIn(tab)).id, "orders");
+});

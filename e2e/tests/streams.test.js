@@ -71,6 +71,17 @@ for (const [transport, source] of Object.entries(SOURCES)) {
   });
 }
 
+test("a page says when the stream that invalidates its panels is down", async (t) => {
+  const { site, events, windows } = await stageStream(t, pushConfig(SOURCES.sse), 2);
+  await until(() => events.open.size === 1);
+
+  const listenAgain = await site.server.stopListening();
+  await windows[1].shows("[data-invalidation-error]", /pushed by "live" do not arrive/);
+
+  await listenAgain();
+  await until(async () => (await windows[1].texts("[data-invalidation-error]")).length === 0);
+});
+
 test("a server that sends all of its events again doubles none", async (t) => {
   const { events, windows } = await stageStream(t, streamConfig(SOURCES.sse), 2, { resumes: "from the start" });
   events.send(10);

@@ -5,6 +5,7 @@ use yew::prelude::*;
 use yew_leader::use_client;
 
 use super::{browser::preference, window_event::use_window_event};
+use crate::app::controls::anchor;
 
 /// Tabs hear of a change through the `storage` event.
 const KEY: &str = "lookout:election";
@@ -33,7 +34,7 @@ pub fn use_election(has_switch: bool) -> Election {
 
 #[component]
 pub fn ElectionSwitch() -> Html {
-    let Some(Election { is_on, set }) = use_context() else { return html! {} };
+    let Some(Election { is_on, set }) = use_context() else { return anchor() };
     html! {
         <button class="button switch" role="switch" aria-checked={is_on.to_string()} data-election="" onclick={set.reform(move |_| !is_on)}
             title="Switched off, every tab polls and connects for itself">

@@ -9,7 +9,7 @@ use yew_leader::Devtools;
 
 use super::{
     alerts,
-    controls::Banner,
+    controls::{Banner, anchor},
     editor::{EditorPage, SourceDialog, SourcesDialog},
     explore::ExplorePage,
     part::{Absence, Part, part, use_part},
@@ -102,7 +102,7 @@ pub fn OnDemand(OnDemandProps { screen, on_close }: &OnDemandProps) -> Html {
     match use_part(part_for(screen)) {
         Ok(draw) => draw(screen.clone(), on_close.clone()),
         Err(Absence::Failed(notice)) => notice,
-        Err(Absence::Loading) => html! {},
+        Err(Absence::Loading) => anchor(),
     }
 }
 
@@ -136,7 +136,7 @@ pub struct SourceOffersProps {
 /// Shows where the sources are that an import describes and this browser lacks.
 #[component]
 pub fn SourceOffers(SourceOffersProps { dashboard }: &SourceOffersProps) -> Html {
-    let lookout_dashboard::Origin::Imported(report) = &dashboard.origin else { return html! {} };
+    let lookout_dashboard::Origin::Imported(report) = &dashboard.origin else { return anchor() };
     let offer = |(id, written): &(String, Json)| {
         let text = format!(
             "This dashboard needs the source \"{id}\", at {}. Nothing is sent there unless you add it.",
@@ -146,5 +146,5 @@ pub fn SourceOffers(SourceOffersProps { dashboard }: &SourceOffersProps) -> Html
         let body = html! { <><p>{ text }</p><DialogButton name="review-source" {screen}>{ "Review and add" }</DialogButton></> };
         Banner::Warning.show(("data-missing-source", id), body)
     };
-    report.missing_sources.iter().map(offer).collect()
+    report.missing_sources.iter().map(offer).chain([anchor()]).collect()
 }

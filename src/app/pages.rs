@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::{
     actions, alerts,
-    banners::{OutdatedBanner, config_problems},
+    banners::{InvalidationBanner, OutdatedBanner, config_problems},
     browser::Deployment,
     controls::Banner,
     editing,
@@ -82,6 +82,7 @@ pub fn Pages(PagesProps { deployment, site }: &PagesProps) -> Html {
             if !is_kiosk { { header(site, &dashboards, &route) } }
             <main data-kiosk={is_kiosk.then_some("")} data-fit={address.params.fits_screen().then_some("")}>
                 <OutdatedBanner />
+                <InvalidationBanner />
                 { passed_over.map(|text| Banner::Warning.say("data-playlist-error", &text)) }
                 <Upkeep deployment={deployment.clone()} {is_kiosk} />
                 <actions::SignInBanners sources={site.sources.clone()} />

@@ -6,6 +6,7 @@ use yew::{html::ChildrenProps, prelude::*};
 use yew_hooks::use_media_query;
 
 use super::{browser::preference, icon::Icon, window_event::use_window_event};
+use crate::app::controls::anchor;
 
 const KEY: &str = "lookout:theme";
 
@@ -47,7 +48,7 @@ pub fn ThemeProvider(props: &ChildrenProps) -> Html {
 
 #[component]
 pub fn ThemeSwitch() -> Html {
-    let Some(theme) = use_context::<Theme>() else { return html! {} };
+    let Some(theme) = use_context::<Theme>() else { return anchor() };
     let options = [
         (Choice::System, Icon::Screen, "Follow the system's theme"),
         (Choice::Light, Icon::Sun, "Light theme"),

@@ -3,7 +3,10 @@
 use yew::prelude::*;
 use yew_leader::{SessionStatus, SignInState, Tab, use_client, use_tab};
 
-use crate::app::{controls::Dropdown, icon::Icon};
+use crate::app::{
+    controls::{Dropdown, anchor},
+    icon::Icon,
+};
 
 #[component]
 pub fn Account() -> Html {
@@ -11,7 +14,7 @@ pub fn Account() -> Html {
     // An expired one may still have actions to hide.
     sign_ins.retain(|sign_in| sign_in.status != SessionStatus::SignedOut);
     if sign_ins.is_empty() {
-        return html! {};
+        return anchor();
     }
     let name = sign_ins.iter().find_map(|sign_in| sign_in.user.clone());
     let face = html! {

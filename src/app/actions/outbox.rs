@@ -9,7 +9,7 @@ use yew_leader::{
 
 use crate::app::{
     banners::offer_reload,
-    controls::{Banner, Dialog, download},
+    controls::{Banner, Dialog, anchor, download},
     icon::Icon,
     time::{Age, clock_time, time_in, wall_millis},
 };
@@ -41,6 +41,7 @@ pub fn OutboxButton(OutboxButtonProps { can_act }: &OutboxButtonProps) -> Html {
                 </button>
             }
             if was_open { <Dialog title="Outbox" on_close={move |()| close.set(false)}><Queue /></Dialog> }
+            { anchor() }
         </>
     }
 }
@@ -157,6 +158,11 @@ fn row(
         }
         _ => None,
     };
+    // A server's own words need not end as a sentence does.
+    let cause = item.cause.as_ref().map(|cause| match cause.ends_with(['.', '!', '?']) {
+        false if doubt.is_some() => format!("{cause}."),
+        _ => cause.clone(),
+    });
     let button = |make: fn(String) -> OutboxCommand| {
         let key = key.clone();
         command.reform(move |_| make(key.clone()))
@@ -166,7 +172,7 @@ fn row(
             <div class="words">
                 <p class="lead"><b>{ mutation.title() }</b><span class={classes!("chip", tone)}>{ label }</span></p>
                 <code class="name muted" title={summary.clone()}>{ summary }</code>
-                if item.cause.is_some() || doubt.is_some() { <p>{ item.cause.clone() }{ " " }{ doubt }</p> }
+                if item.cause.is_some() || doubt.is_some() { <p>{ cause }{ " " }{ doubt }</p> }
                 <p class="muted small">
                     { "Asked " }<Age since={item.requested_at.as_millis()} />{ " ago" }
                     if item.attempts > 1 { { format!(" · {} attempts", item.attempts) } }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use yew_leader::{Secret, SessionStatus, SignInState, Tab, use_client, use_tab};
 
 use crate::app::{
-    controls::{Banner, Form, Submission, field, link},
+    controls::{Banner, Form, Submission, anchor, field, link},
     icon::Icon,
 };
 
@@ -20,7 +20,7 @@ pub fn SignInBanners(SignInBannersProps { sources }: &SignInBannersProps) -> Htm
         let source = sources.iter().find(|source| source.id == denial.endpoint)?;
         Some(html! { <SignInBanner key={source.id.as_str()} source={source.clone()} {denial} /> })
     };
-    use_tab(Vec::new(), Tab::denials).into_iter().filter_map(banner).collect()
+    use_tab(Vec::new(), Tab::denials).into_iter().filter_map(banner).chain([anchor()]).collect()
 }
 
 #[derive(Properties, PartialEq)]

@@ -9,7 +9,10 @@ use super::{
     feed::Sourced,
     list::{MAX_LISTED, Rows},
 };
-use crate::app::{controls::use_page, same::Same};
+use crate::app::{
+    controls::{anchor, use_page},
+    same::Same,
+};
 
 /// However many groups share a page, each shows this many alerts.
 const FEWEST_ROWS: usize = 10;
@@ -47,5 +50,5 @@ pub fn Groups(GroupsProps { alerts, by, names_source, silence }: &GroupsProps) -
             </section>
         }
     });
-    html! { <>{ pager.clone() }<>{ for sections }</>{ pager }</> }
+    html! { <>{ pager.clone() }<>{ for sections }</>{ pager }{ anchor() }</> }
 }

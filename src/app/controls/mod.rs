@@ -1,5 +1,6 @@
 //! Controls that several pages use.
 
+mod anchor;
 mod banner;
 mod clipboard;
 mod consent;
@@ -14,6 +15,7 @@ mod select;
 mod text_field;
 mod typed;
 
+pub use anchor::anchor;
 pub use banner::Banner;
 pub use clipboard::copy_selection;
 pub use consent::{Consent, allow, request_list};

@@ -31,7 +31,7 @@ use super::{
     added_sources::use_sources,
     card::{Explore, Viewing, use_pause},
     chart::Annotations,
-    controls::{Banner, allow},
+    controls::{Banner, allow, anchor},
     election_switch::ElectionSwitch,
     icon::Icon,
     links::links,
@@ -136,7 +136,7 @@ pub fn DashboardPage(
             }
             { variables::faults(&resolved) }
             { marked.notes }
-            <ContextProvider<RefreshNow> context={RefreshNow(refresh)}>{ children.clone() }</ContextProvider<RefreshNow>>
+            <ContextProvider<RefreshNow> context={RefreshNow(refresh)}>{ children.clone() }{ anchor() }</ContextProvider<RefreshNow>>
             <Thresholds dashboard={dashboard.clone()} scope={scope.clone()} {zone} refresh={(!view.is_paused && canvas.is_none()).then_some(view.refresh)} />
             <ContextProvider<Annotations> context={marked.annotations}>
                 <ContextProvider<Explore> context={explore}>

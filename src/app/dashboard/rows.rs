@@ -13,7 +13,7 @@ use yew::prelude::*;
 
 use crate::app::{
     card::{Card, Viewing},
-    controls::Banner,
+    controls::{Banner, anchor},
     icon::Icon,
     same::Same,
 };
@@ -44,7 +44,7 @@ fn PageHeight(props: &PageHeightProps) -> Html {
             .style()
             .set_property("--page-height", &format!("{rems:.0}"))
     });
-    html! {}
+    anchor()
 }
 
 /// The cards of one copy of a row, each with its id.
@@ -113,7 +113,7 @@ pub fn view(
                 open_cards += cards.len();
                 height += LINE_HEIGHT * f64::from(lines_of(cards.iter()));
             }
-            height += row.title.as_ref().map_or(0.0, |_| LINE_HEIGHT);
+            height += row.title.as_ref().filter(|_| starts_open).map_or(0.0, |_| LINE_HEIGHT);
             let (key, viewing) = (format!("{}{suffix}", row.id), viewing.clone());
             rows.push(html! { <RowSection {key} row={Same::from(row)} {suffix} {scope} {viewing} {starts_open} {is_covered} /> });
         }
@@ -156,7 +156,7 @@ fn RowSection(
     let state = use_state_eq(|| None);
     let (is_open, count) = (state.unwrap_or(*starts_open), row.panels.len());
     if *is_covered {
-        return html! {};
+        return anchor();
     }
     let cards = if is_open { cards_of(row, suffix, scope) } else { Vec::new() };
     let lines = lines_of(cards.iter().map(|(_, placed)| placed));

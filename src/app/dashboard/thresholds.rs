@@ -11,6 +11,7 @@ use yew_leader::{
 };
 
 use super::rows::cards;
+use crate::app::controls::anchor;
 use crate::app::{
     notifications::{Reporter, use_notices_enabled, watch},
     route::Address,
@@ -59,7 +60,7 @@ pub fn Thresholds(ThresholdsProps { dashboard, scope, zone, refresh }: &Threshol
             move || drop(guards)
         },
     );
-    html! {}
+    anchor()
 }
 
 fn follow(

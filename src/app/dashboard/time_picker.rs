@@ -62,10 +62,15 @@ pub fn TimePicker(TimePickerProps { address, range, window, zone }: &TimePickerP
     };
 
     let onsubmit = {
+        let ends = [(from.clone(), range.from.clone()), (to.clone(), range.to.clone())];
         let (from, to, fault) = (from_field.clone(), to_field.clone(), fault.setter());
         move |event: SubmitEvent| {
             event.prevent_default();
-            let typed = TimeRange { from: value_in(&from), to: value_in(&to) };
+            // An end that is left alone stays, though its text may name two instants as clocks go back.
+            let end = |field, (shown, written): &(String, String)| {
+                Some(value_in(field)).filter(|typed| typed != shown).unwrap_or(written.clone())
+            };
+            let typed = TimeRange { from: end(&from, &ends[0]), to: end(&to, &ends[1]) };
             let window = typed.window(wall_millis(), &|at| offset(zone, at));
             fault.set(window.clone().err());
             let Ok(window) = window else { return event.stop_propagation() };

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, rc::Rc};
 
-use gloo::utils::document;
+use gloo::utils::document_element;
 use lookout_dashboard::{
     Area, Dashboard, Panel, Place, Placed, Scope, copies,
     written::{items, text},
@@ -41,18 +41,26 @@ pub fn Canvas(props: &CanvasProps) -> Html {
         let keeps_focus = keeps_focus.clone();
         move |_| {
             if keeps_focus.take() {
-                _ = find("[data-selected] [data-do=move]").map(|handle| handle.focus());
+                let handle = find("[data-selected] [data-do=move]");
+                _ = handle.or_else(|| find("[data-do=add-panel]")).map(|next| next.focus());
             }
         }
     });
     use_effect_with(editing.selected, |_| {
+        // On a narrow screen the forms cover the lower half.
+        let drawer = find(".drawer").map(|drawer| drawer.get_bounding_client_rect());
+        let covered_from = drawer.filter(|it| it.left() == 0.0).map(|it| it.top() / 2.0);
+        let height = f64::from(document_element().client_height());
         let is_unseen = |part: &HtmlElement| {
-            !(0.0..f64::from(document().document_element().map_or(0, |it| it.client_height())))
-                .contains(&part.get_bounding_client_rect().top())
+            !(0.0..covered_from.unwrap_or(height)).contains(&part.get_bounding_client_rect().top())
         };
-        find("[data-selected]:not(:hover)")
-            .filter(is_unseen)
-            .inspect(|part| part.scroll_into_view());
+        find(if covered_from.is_some() {
+            "[data-selected]"
+        } else {
+            "[data-selected]:not(:hover)"
+        })
+        .filter(is_unseen)
+        .inspect(|part| part.scroll_into_view());
     });
     let on_key =
         use_callback(editing.clone(), move |(part, event): (Part, KeyboardEvent), editing| {

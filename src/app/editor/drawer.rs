@@ -17,13 +17,18 @@ use yew::prelude::*;
 
 use super::{
     fields::{Target, datalists},
-    input::Input,
+    input::{Input, report_unread_field},
     reply_tree::ReplyTree,
     source_form::{SourceDialog, SourceList},
     state::Editing,
     versions::Versions,
 };
-use crate::app::{controls::Select, icon::Icon, same::Same, saved::Repository};
+use crate::app::{
+    controls::{Select, anchor},
+    icon::Icon,
+    same::Same,
+    saved::Repository,
+};
 
 const PANEL_TABS: [&str; 4] = ["Data", "Display", "Transform", "JSON"];
 const ROW_TABS: [&str; 2] = ["Row", "JSON"];
@@ -73,7 +78,7 @@ pub fn Drawer(props: &DrawerProps) -> Html {
     };
     let body = match tab {
         "Data" => {
-            html! { <>{ only("title") }{ panel_type(editing, &pointer) }{ only("text dashboards") }<Queries ..props_of(props, schema) /></> }
+            html! { <>{ only("title") }<PanelType editing={editing.clone()} />{ only("text dashboards") }<Queries ..props_of(props, schema) /></> }
         }
         "Display" => all_but("title type text dashboards query queries transformations overrides"),
         "Transform" => {
@@ -92,7 +97,7 @@ pub fn Drawer(props: &DrawerProps) -> Html {
     };
     let buttons = tabs.iter().map(|&own| {
         let chosen = chosen.setter();
-        html! { <button type="button" data-form={own.to_lowercase()} aria-pressed={(own == tab).to_string()} onclick={move |_| chosen.set(own)}>{ own }</button> }
+        html! { <button type="button" data-form={own.to_lowercase()} aria-pressed={(own == tab).to_string()} onclick={move |_| if !report_unread_field() { chosen.set(own) }}>{ own }</button> }
     });
     html! {
         <aside class="drawer" aria-label={format!("{heading} settings")}>
@@ -103,7 +108,18 @@ pub fn Drawer(props: &DrawerProps) -> Html {
     }
 }
 
-fn panel_type(editing: &Editing, pointer: &str) -> Html {
+#[derive(Properties, PartialEq)]
+struct PanelTypeProps {
+    editing: Editing,
+}
+
+#[component]
+fn PanelType(PanelTypeProps { editing }: &PanelTypeProps) -> Html {
+    let (pointer, earlier) = (&editing.selected.pointer(), use_mut_ref(Json::default));
+    let panel = get(&editing.dashboard, pointer);
+    if starters::has_usual_queries(panel) {
+        earlier.replace(panel.clone());
+    }
     let options = Vec::from_iter(
         PanelKind::ALL.iter().map(|kind| (kind.word().to_owned(), form::label(kind.word()))),
     );
@@ -115,12 +131,13 @@ fn panel_type(editing: &Editing, pointer: &str) -> Html {
             Some(starters::with_type(
                 get(dashboard, &at),
                 word.try_into().unwrap_or_default(),
+                &earlier.borrow(),
                 dashboard,
                 &sources.all,
             )),
         )
     });
-    let value = text(&get(&editing.dashboard, pointer)["type"]).to_owned();
+    let value = text(&panel["type"]).to_owned();
     html! { <label>{ "Type" }<Select name={child(pointer, "type")} {value} {options} {on_change} /></label> }
 }
 
@@ -210,6 +227,7 @@ fn Queries(QueriesProps { editing, settled, scope, schema }: &QueriesProps) -> H
                 <button type="button" class="button add" data-do="add-query" onclick={editing.on(Edit::Set(pointer.clone(), Some(more)))}>{ Icon::Plus.html() }{ "Add query" }</button>
             }
             { dialog }
+            { anchor() }
         </>
     }
 }

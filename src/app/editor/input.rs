@@ -2,10 +2,18 @@
 
 use gloo::utils::document;
 use serde_json::Value as Json;
+use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::app::controls::value_of;
+use crate::app::{browser::find, controls::value_of};
+
+/// What a field could not read is not in the draft, and would be lost with its form. Points the user to
+/// such a field, and returns whether there is one.
+pub fn report_unread_field() -> bool {
+    let field = find(".drawer :is(input, textarea):invalid");
+    field.map(|field| field.unchecked_into::<HtmlInputElement>().report_validity()).is_some()
+}
 
 #[derive(Properties, PartialEq)]
 pub struct InputProps {
@@ -56,12 +64,24 @@ pub fn Input(
             value.into_iter().for_each(|value| on_value.emit(value));
         }
     };
+    let onkeydown = {
+        let (text, fault) = (text.clone(), fault.clone());
+        move |event: KeyboardEvent| {
+            if event.key() == "Escape" && fault.is_some() {
+                event.prevent_default();
+                let field = event.target_unchecked_into::<HtmlInputElement>();
+                field.set_value(&text);
+                field.set_custom_validity("");
+                fault.set(None);
+            }
+        }
+    };
     html! {
         <>
             <@{if *is_long { "textarea" } else { "input" }} ref={node} class={classes!("field", is_code.then_some("code"))} {name} list={*list}
-                aria-label={label} autocomplete="off" spellcheck="false" {oninput} />
+                aria-label={label} autocomplete="off" spellcheck="false" {oninput} {onkeydown} />
             if let Some(fault) = &*fault {
-                <span class="fault">{ fault }</span>
+                <span class="fault">{ fault }<small>{ " Escape brings back what was last valid." }</small></span>
             }
         </>
     }

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use lookout_dashboard::{Exploration, Origin, written};
 use lookout_editor::{Draft, Edit, starters};
-use serde_json::Value as Json;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -45,12 +44,13 @@ struct OpeningProps {
     store: DraftStore,
 }
 
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 struct Start {
     draft: Rc<Draft>,
     /// They add the panel that Explore has passed on, which would send `requests`.
     edits: Vec<Edit>,
     requests: Vec<String>,
+    notes: Vec<String>,
 }
 
 #[component]
@@ -64,9 +64,7 @@ fn Opening(OpeningProps { library, id, store }: &OpeningProps) -> Html {
     let mut start = start.borrow_mut();
     if start.is_none() {
         *start = match &*stored {
-            Some(Some(draft)) => {
-                Some(Start { draft: draft.clone().into(), edits: Vec::new(), requests: Vec::new() })
-            }
+            Some(Some(draft)) => Some(Start { draft: draft.clone().into(), ..Start::default() }),
             Some(None) if library.is_complete => match fresh(library, id) {
                 Ok(draft) => draft.map(|draft| with_explored(draft, library)),
                 Err(cause) => return Banner::Error.say("data-not-found", &cause),
@@ -75,9 +73,9 @@ fn Opening(OpeningProps { library, id, store }: &OpeningProps) -> Html {
         };
     }
     match &*start {
-        Some(Start { draft, edits, requests }) => html! {
+        Some(Start { draft, edits, requests, notes }) => html! {
             <Consent requests={requests.clone()}>
-                <Workbench {library} id={id.clone()} store={store.clone()} draft={Same::from(draft)} edits={edits.clone()} />
+                <Workbench {library} id={id.clone()} store={store.clone()} draft={Same::from(draft)} edits={edits.clone()} notes={notes.clone()} />
             </Consent>
         },
         None => {
@@ -119,7 +117,7 @@ fn with_explored(draft: Draft, library: &Library) -> Start {
         .filter(|_| params.get("add").is_some());
     let Some(Exploration { panel: Some(mut panel), dashboard, queries, requests, .. }) = explored
     else {
-        return Start { draft: draft.into(), edits: Vec::new(), requests: Vec::new() };
+        return Start { draft: draft.into(), ..Start::default() };
     };
     if let Some(keys) = panel.as_object_mut() {
         keys.shift_remove("id");
@@ -129,16 +127,13 @@ fn with_explored(draft: Draft, library: &Library) -> Start {
             keys["title"] = asked.chars().take(60).collect::<String>().into();
         }
     }
-    let own = written::items(&draft.dashboard["variables"]);
-    let lacking = written::items(&dashboard.written["variables"])
-        .iter()
-        .filter(|it| own.iter().all(|own| own["name"] != it["name"]));
-    let variables: Vec<Json> = own.iter().chain(lacking).cloned().collect();
-    let edits = (variables.len() > own.len())
-        .then(|| Edit::Set("/variables".into(), Some(variables.into())));
+    let (variables, notes) =
+        starters::with_variables(&draft.dashboard, written::items(&dashboard.written["variables"]));
+    let edits = variables.map(|variables| Edit::Set("/variables".into(), Some(variables)));
     Start {
         edits: edits.into_iter().chain([Edit::AddPanel(panel)]).collect(),
         draft: draft.into(),
         requests,
+        notes,
     }
 }

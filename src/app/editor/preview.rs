@@ -38,8 +38,9 @@ pub fn use_settled(written: &Same<Json>, is_typing: bool) -> Same<Json> {
     settled.borrow().clone()
 }
 
+/// `opened` stands in for a draft that has had a fault from the start.
 #[hook]
-pub fn use_preview(written: &Same<Json>, sources: &Rc<Vec<Source>>) -> Rc<Preview> {
+pub fn use_preview(written: &Same<Json>, opened: &Json, sources: &Rc<Vec<Source>>) -> Rc<Preview> {
     // The canvas places the panels itself, so that moving one draws none of them again.
     let bare = use_memo(written.clone(), |written| without_positions(written));
     let last = use_mut_ref(|| None::<Rc<Dashboard>>);
@@ -50,9 +51,10 @@ pub fn use_preview(written: &Same<Json>, sources: &Rc<Vec<Source>>) -> Rc<Previe
             }
             (Err(problem), Some(last)) => (last, vec![problem]),
             (Err(problem), None) => {
-                let (empty, _) =
-                    parse_dashboard(&starters::dashboard(), &[]).expect("a new dashboard is valid");
-                (empty.into(), vec![problem])
+                let (dashboard, _) = parse_dashboard(&without_positions(opened), sources)
+                    .or_else(|_| parse_dashboard(&starters::dashboard(), &[]))
+                    .expect("a new dashboard is valid");
+                (dashboard.into(), vec![problem])
             }
         };
         last.replace(Some(Rc::clone(&dashboard)));

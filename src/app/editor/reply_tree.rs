@@ -10,6 +10,7 @@ use yew::prelude::*;
 use yew_leader::{AnyQuery, Data, Subscription, use_tab};
 
 use super::state::Editing;
+use crate::app::controls::anchor;
 use crate::app::{icon::Icon, same::Same};
 
 /// The children of a list or an object are drawn so many at a time.
@@ -68,7 +69,7 @@ pub fn ReplyTree(ReplyTreeProps { editing, settled, scope, query }: &ReplyTreePr
     // How many children of each node are drawn, where the user has decided that.
     let (unfolded, offered) =
         (use_state(BTreeMap::<String, usize>::new), use_state(Vec::<Suggestion>::new));
-    let Some(result) = result else { return html! {} };
+    let Some(result) = result else { return anchor() };
     let Some(reply) = &*reply else {
         let cause =
             result.error.as_ref().map_or("Waiting for a reply…".into(), ToString::to_string);

@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 
-use gloo::utils::document;
 use lookout_editor::Draft;
-use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::saving::{SaveError, Saving, can_write_config, save};
+use super::{
+    input::report_unread_field,
+    saving::{SaveError, Saving, can_write_config, save},
+};
 use crate::app::{controls::Dialog, same::Same, saved::Library, window_event::use_window_event};
 
 #[derive(Properties, PartialEq)]
@@ -35,12 +35,7 @@ pub fn SaveButton(SaveButtonProps { library, draft, on_saved }: &SaveButtonProps
         let to_config = *to_config == Some(true);
         move |how| {
             let (library, draft, on_saved, failure, is_saving) = given.clone();
-            // What a field could not read is not in the draft, and would be lost.
-            if let Ok(Some(field)) =
-                document().query_selector(".drawer :is(input, textarea):invalid")
-            {
-                field.unchecked_into::<HtmlInputElement>().report_validity();
-            } else if !is_saving.replace(true) {
+            if !report_unread_field() && !is_saving.replace(true) {
                 spawn_local(async move {
                     match save(&library, &draft, how, to_config).await {
                         Ok(id) => on_saved.emit(id),

@@ -11,7 +11,7 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::state::Editing;
-use crate::app::{saved::Repository, time::time_in};
+use crate::app::{controls::anchor, saved::Repository, time::time_in};
 
 #[derive(Properties, PartialEq)]
 pub struct VersionsProps {
@@ -53,7 +53,7 @@ pub fn Versions(VersionsProps { editing, repository, document }: &VersionsProps)
         }
     };
     match &*loaded {
-        None => html! {},
+        None => anchor(),
         Some(Err(cause)) => html! { <p class="fault">{ cause }</p> },
         Some(Ok(versions)) => html! {
             <>

@@ -12,6 +12,7 @@ use super::{
     canvas::Canvas,
     draft_store::DraftStore,
     drawer::Drawer,
+    input::report_unread_field,
     preview::{use_preview, use_settled},
     save_button::SaveButton,
     saving::slug,
@@ -37,17 +38,27 @@ pub struct WorkbenchProps {
     pub draft: Same<Draft>,
     /// To make at once.
     pub edits: Vec<Edit>,
+    /// What the user should know of those.
+    pub notes: Vec<String>,
 }
 
 #[component]
-pub fn Workbench(WorkbenchProps { library, id, store, draft, edits }: &WorkbenchProps) -> Html {
+pub fn Workbench(
+    WorkbenchProps { library, id, store, draft, edits, notes }: &WorkbenchProps,
+) -> Html {
     let edited = use_reducer(|| {
         let mut history = History::new(draft.dashboard.clone());
         edits.iter().for_each(|edit| history.apply(edit.clone()));
         Edited(history)
     });
     let history = &edited.0;
-    let edit = use_callback(edited.dispatcher(), |edit, edited| edited.dispatch(edit));
+    let edit = use_callback(edited.dispatcher(), |edit, edited| {
+        let selects =
+            matches!(edit, Edit::Select(_) | Edit::AddPanel(_) | Edit::AddRow | Edit::Duplicate(_));
+        if !(selects && report_unread_field()) {
+            edited.dispatch(edit);
+        }
+    });
     let editing = Editing {
         dashboard: Same::from(&history.dashboard),
         selected: history.selected,
@@ -55,7 +66,7 @@ pub fn Workbench(WorkbenchProps { library, id, store, draft, edits }: &Workbench
         edit,
     };
     let settled = use_settled(&editing.dashboard, history.is_typing());
-    let preview = use_preview(&settled, &editing.sources.all);
+    let preview = use_preview(&settled, &draft.opened, &editing.sources.all);
     let draft = use_memo(editing.dashboard.clone(), |_| Draft {
         dashboard: history.dashboard.clone(),
         ..Draft::clone(draft)
@@ -146,6 +157,7 @@ pub fn Workbench(WorkbenchProps { library, id, store, draft, edits }: &Workbench
             </div>
             <DashboardPage dashboard={Same::from(&preview.dashboard)} {canvas}>
                 { fault.as_ref().map(|text| Banner::Warning.say("data-draft-error", text)) }
+                if !notes.is_empty() { { Banner::Warning.say("data-added-note", &notes.join(" ")) } }
                 { problem_list(&preview.problems) }
             </DashboardPage>
         </div>

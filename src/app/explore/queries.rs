@@ -1,6 +1,7 @@
 //! The fields of the queries that are being explored. What they hold is in the address.
 
 use lookout_dashboard::{Exploration, PanelKind, Source, Takes, written::text};
+use lookout_editor::form::label;
 use serde_json::Value as Json;
 use yew::prelude::*;
 
@@ -90,7 +91,7 @@ pub fn Queries(QueriesProps { explored }: &QueriesProps) -> Html {
             <label>{ "Source" }<Select name="source" value={first.id.clone()} options={ids} on_change={choose_source} /></label>
             { all.next().map(fields) }
             <label>{ "Show as" }
-                <Select name="type" value={explored.kind.word().to_owned()} options={Vec::from_iter(kinds.map(|kind| plain(kind.word())))}
+                <Select name="type" value={explored.kind.word().to_owned()} options={Vec::from_iter(kinds.map(|kind| (kind.word().to_owned(), label(kind.word()))))}
                     on_change={|kind: String| route::change(&|params| params.with("type", &[&kind]))} />
             </label>
             <button class="button primary" data-do="run" onclick={run.reform(|_| ())}>{ "Run" }</button>

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::repository::Repository;
 use crate::app::{
-    controls::{Banner, Form, Submission},
+    controls::{Banner, Form, Submission, anchor},
     same::Same,
 };
 
@@ -25,7 +25,7 @@ pub fn DataSourceQuestion(
     let is_open = use_state_eq(|| false);
     let report = match &dashboard.origin {
         Origin::Imported(report) if !report.unassigned.is_empty() => report,
-        _ => return html! {},
+        _ => return anchor(),
     };
     let names = &report.unassigned;
     let ids_of = |kind: SourceKind| {
@@ -40,7 +40,7 @@ pub fn DataSourceQuestion(
         // With one source there is nothing to set, and the import report has it.
         let text = format!("{text} Set \"sources\" for this dashboard in dashboard.json.");
         let has_choice = names.iter().any(|(_, kind)| ids_of(*kind).len() > 1);
-        return html! { if has_choice { { Banner::Warning.say("data-unassigned", &text) } } };
+        return if has_choice { Banner::Warning.say("data-unassigned", &text) } else { anchor() };
     };
     let fields = names.iter().map(|(name, kind)| {
         let ids = ids_of(*kind);

@@ -13,7 +13,7 @@ use super::{
     library::Library,
 };
 use crate::app::{
-    controls::{Banner, Form, Submission, is_typed_in, request_list},
+    controls::{Banner, Form, Submission, anchor, is_typed_in, request_list},
     icon::Icon,
     route::{Address, Route},
     same::Same,
@@ -110,7 +110,7 @@ pub fn DropZone(DropZoneProps { library, route, children }: &DropZoneProps) -> H
             if is_held_up { { Banner::Info.show(("data-import", "waiting"), html! { <p>{ "The import waits for this browser's storage." }</p> }) } }
             if *is_over { <div class="drop-zone" data-drop-zone="">{ "Drop a dashboard to open it" }</div> }
             { question }
-            <ContextProvider<Importer> context={Importer(take)}>{ children.clone() }</ContextProvider<Importer>>
+            <ContextProvider<Importer> context={Importer(take)}>{ children.clone() }{ anchor() }</ContextProvider<Importer>>
         </>
     }
 }

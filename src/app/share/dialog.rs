@@ -65,7 +65,7 @@ pub fn ShareDialog(ShareDialogProps { dashboard, is_local, on_close }: &ShareDia
                 if let Ok(link) = &link {
                     <input ref={field} class="field code" data-link="" readonly=true aria-label="The link" value={link.clone()} />
                     if *is_local {
-                        <p class="muted small">{ "This dashboard is only in this browser, so it travels in the link, with its queries. Its actions, your sign-ins, and the headers and parameters of your sources stay here." }</p>
+                        <p class="muted small">{ "This dashboard was saved in this browser, so it travels in the link, with its queries. Its actions, your sign-ins, and the headers and parameters of your sources stay here." }</p>
                     }
                     <div class="buttons"><button class="button primary" data-do="copy-link" onclick={copy}>{ if copied.as_ref() == Some(link) { "Copied" } else { "Copy link" } }</button></div>
                 }

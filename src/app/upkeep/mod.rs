@@ -14,6 +14,7 @@ use super::{
     browser::{Deployment, reload_page},
     same::Same,
 };
+use crate::app::controls::anchor;
 
 /// A hidden leader's own timers fire at least this often.
 const CHECK_EVERY: u32 = 60_000;
@@ -41,7 +42,7 @@ pub fn Upkeep(UpkeepProps { deployment, is_kiosk }: &UpkeepProps) -> Html {
         });
         move || drop(checks)
     });
-    Html::default()
+    anchor()
 }
 
 /// The leader looks for a deploy on behalf of all. A kiosk looks for itself before it reloads,

@@ -11,6 +11,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use crate::app::controls::anchor;
 use crate::app::route::use_address;
 
 // web-sys has these only behind its unstable flag.
@@ -41,7 +42,7 @@ pub fn Wakefulness() -> Html {
         let awake = is_kiosk.then(stay_awake);
         move || drop(awake)
     });
-    Html::default()
+    anchor()
 }
 
 /// The screen may sleep again once the listener is dropped.

@@ -1,7 +1,7 @@
 //! The queries in the Explore page's address, as a panel and a dashboard to hold it.
 //!
 //! The first query's main keys are plain parameters, which people can write. All else of a panel is
-//! JSON in `panel`, and the variables that it needs are JSON in `variables`.
+//! JSON in `panel`, the variables that it needs in `variables`, and what its dashboard adds in `settings`.
 
 use std::rc::Rc;
 
@@ -19,6 +19,8 @@ use crate::{
 const QUERY_KEYS: [&str; 3] = ["expr", "path", "select"];
 /// These tie a panel to its dashboard.
 const LEFT_BEHIND: [&str; 6] = ["id", "position", "repeat", "row_actions", "query", "queries"];
+/// These keys of a dashboard change what its queries ask for.
+const SETTINGS: [&str; 3] = ["week_start", "fiscal_year_start", "keep_unknown_variables"];
 
 pub struct Exploration {
     pub kind: PanelKind,
@@ -36,10 +38,14 @@ fn json_in(params: &Params, name: &str) -> Json {
     params.get(name).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
 }
 
+fn settings_in(dashboard: &Json) -> Map<String, Json> {
+    SETTINGS.iter().filter_map(|key| Some(((*key).into(), dashboard.get(key)?.clone()))).collect()
+}
+
 impl Exploration {
     pub const ID: &str = "explore";
-    const PARAMETERS: [&str; 7] =
-        ["source", "type", "expr", "path", "select", "panel", "variables"];
+    const PARAMETERS: [&str; 8] =
+        ["source", "type", "expr", "path", "select", "panel", "variables", "settings"];
 
     /// Those of `params` that say what is explored.
     pub fn own_params(params: Params) -> Params {
@@ -95,9 +101,13 @@ impl Exploration {
         }
         let mut shown = panel.clone();
         shown["position"] = json!({ "w": 24, "h": 11 });
-        let variables = json_in(params, "variables");
+        let (variables, settings) =
+            (json_in(params, "variables"), settings_in(&json_in(params, "settings")));
         let parse = |panels: &[Json], variables: &[Json]| {
-            let dashboard = json!({ "id": Self::ID, "title": "Explore", "refresh": "15s", "variables": variables, "panels": panels });
+            let mut dashboard = json!({ "id": Self::ID, "title": "Explore", "refresh": "15s", "variables": variables, "panels": panels });
+            for (key, value) in settings.iter().filter(|_| !panels.is_empty()) {
+                dashboard[key] = value.clone();
+            }
             parse_dashboard(&dashboard, sources).map(|(dashboard, _)| dashboard)
         };
         let parsed = match parse(has_query.then_some(shown).as_slice(), items(&variables)) {
@@ -156,8 +166,11 @@ impl Exploration {
             params = params.with(&format!("var-{}", binding.name), &binding.in_address());
         }
         let variables = (!variables.is_empty()).then(|| Json::from(variables).to_string());
+        let settings = Some(settings_in(&dashboard.written)).filter(|keys| !keys.is_empty());
+        let settings = settings.map(|keys| Json::from(keys).to_string());
         Some(
             params
+                .with("settings", settings.as_deref().as_slice())
                 .with("panel", &[&carried.to_string()])
                 .with("variables", variables.as_deref().as_slice()),
         )
@@ -183,5 +196,25 @@ impl Binding {
             if choice.text == "auto" { &choice.text } else { &choice.value }
         }
         if self.is_all { vec![ALL] } else { self.chosen.iter().flatten().map(value).collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use lookout_data::Window;
+
+    use super::*;
+    use crate::{model::lay_out, scope::Scope};
+
+    #[test]
+    fn a_panel_keeps_the_settings_of_its_dashboard() {
+        let sources = [Source::json("api", "http://host.test/")];
+        let panel = json!({ "id": "p", "type": "stat", "query": { "source": "api" } });
+        let written = json!({ "id": "d", "week_start": "sunday", "keep_unknown_variables": true, "panels": [panel] });
+        let (own, _) = parse_dashboard(&written, &sources).unwrap();
+        let placed = lay_out(&own.rows[0].panels, &Scope::new(0, Window::last(1)).into());
+        let params = Exploration::of_panel(&own, &placed[0]).unwrap();
+        let explored = Exploration::new(&params, &sources).unwrap().dashboard;
+        assert_eq!((explored.calendar, explored.keeps_unknown_variables), (own.calendar, true));
     }
 }

@@ -86,10 +86,27 @@ pub fn with_source(query: &Json, schema: &Json, id: &str, kind: SourceKind) -> J
     query
 }
 
-pub fn with_type(panel: &Json, kind: PanelKind, dashboard: &Json, sources: &[Source]) -> Json {
+/// Whether its queries would suit most other types.
+pub fn has_usual_queries(panel: &Json) -> bool {
+    !stands_apart(text(&panel["type"])) && written::queries(panel).next().is_some()
+}
+
+/// `earlier` is the panel as it last [had usual queries](has_usual_queries), which it gets back: the
+/// arrow keys pass through each type of the list.
+pub fn with_type(
+    panel: &Json,
+    kind: PanelKind,
+    earlier: &Json,
+    dashboard: &Json,
+    sources: &[Source],
+) -> Json {
     let mut changed = panel.clone();
     set(&mut changed, "/type", Some(kind.word().into()));
-    if stands_apart(kind.word())
+    if !has_usual_queries(panel) && !stands_apart(kind.word()) && has_usual_queries(earlier) {
+        for key in ["query", "queries"] {
+            set(&mut changed, &format!("/{key}"), earlier.get(key).cloned());
+        }
+    } else if stands_apart(kind.word())
         || stands_apart(text(&panel["type"]))
         || written::queries(panel).next().is_none()
     {
@@ -108,6 +125,29 @@ pub fn with_type(panel: &Json, kind: PanelKind, dashboard: &Json, sources: &[Sou
     }
     set(&mut changed, "/unsupported", None);
     changed
+}
+
+/// The variables of a dashboard that gains a panel which uses `wanted`, if they change. Also a sentence
+/// for each way in which that panel may now show something else. The other panels never do.
+pub fn with_variables(dashboard: &Json, wanted: &[Json]) -> (Option<Json>, Vec<String>) {
+    let own = items(&dashboard["variables"]);
+    let (mut variables, mut notes) = (own.to_vec(), Vec::new());
+    for variable in wanted {
+        let name = text(&variable["name"]);
+        let would_filter_others = text(&variable["type"]).eq_ignore_ascii_case("filters")
+            && written::panels(dashboard).next().is_some();
+        match own.iter().find(|own| own["name"] == name) {
+            Some(own) if own == variable => {}
+            Some(_) => notes.push(format!(
+                "This dashboard has a ${name} of its own, which the new panel follows from now on."
+            )),
+            None if would_filter_others => notes.push(format!(
+                "The filters in ${name} are left out, since they would change every panel here. Write them into the new panel's query."
+            )),
+            None => variables.push(variable.clone()),
+        }
+    }
+    ((variables.len() > own.len()).then(|| variables.into()), notes)
 }
 
 /// With one more query. Those that it has keep their order, and so their letters.

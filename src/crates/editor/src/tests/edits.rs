@@ -115,11 +115,27 @@ proptest! {
 }
 
 #[test]
-fn a_panel_that_becomes_a_text_or_a_list_of_dashboards_keeps_no_query() {
+fn a_panel_that_becomes_a_text_or_a_list_of_dashboards_has_no_query_until_it_changes_back() {
     use lookout_dashboard::PanelKind;
+
+    use crate::starters::with_type;
     let stat = json!({ "type": "stat", "query": { "source": "api" } });
     for kind in [PanelKind::Text, PanelKind::DashboardList] {
-        let changed = crate::starters::with_type(&stat, kind, &Json::Null, &sources());
+        let changed = with_type(&stat, kind, &stat, &Json::Null, &sources());
         assert_eq!(changed, json!({ "type": kind.word() }));
+        let back = with_type(&changed, PanelKind::Stat, &stat, &Json::Null, &[]);
+        assert_eq!(back, stat);
     }
+}
+
+#[test]
+fn an_added_panel_brings_its_variables_and_changes_no_other_panel() {
+    use crate::starters::with_variables;
+    let variable = |name, kind| json!({ "name": name, "type": kind });
+    let wanted = [variable("host", "custom"), variable("dc", "text"), variable("f", "filters")];
+    assert_eq!(with_variables(&json!({}), &wanted), (Some(json!(wanted)), vec![]));
+    let busy = json!({ "variables": [variable("host", "query")], "panels": [{ "id": "a" }] });
+    let (variables, notes) = with_variables(&busy, &wanted);
+    assert_eq!(variables, Some(json!([variable("host", "query"), wanted[1]])));
+    assert!(notes[0].contains("$host of its own") && notes[1].contains("$f are left out"));
 }
