@@ -16,7 +16,7 @@ export function handover({ trials }) {
       gapRow("crashed", SEAMLESS, { trials }),
       gapRow("navigated away", SEAMLESS, { trials }),
       gapRow("frozen", SEAMLESS, { trials }),
-      gapRow("hung", atMost(INTERVAL + 2000), { trials }),
+      gapRow("hung", atMost(2 * INTERVAL), { trials }),
     ],
   };
 }

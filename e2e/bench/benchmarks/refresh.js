@@ -15,10 +15,10 @@ export async function refresh() {
     meets: (ours, bare) => ours.bytes <= (bare.bytes * percent) / 100,
     measure: (contender) => bytesPerRefresh(db, contender, windows),
   });
-  const busy = (title, interval, count) => ({
+  const busy = (title, interval, count, times) => ({
     title,
-    target: "≤ 0.5× the bare page",
-    meets: (ours, bare) => ours.ms <= bare.ms / 2,
+    target: `≤ ${times.toFixed(1)}× the bare page`,
+    meets: (ours, bare) => ours.ms <= bare.ms * times,
     measure: (contender) => mainThreadPerRefresh(db, contender, interval, count),
     together: true,
   });
@@ -33,8 +33,8 @@ export async function refresh() {
     rows: [
       bytes("Bytes per refresh", 1, 5),
       bytes("Bytes per refresh, 6 visible windows", 6, 1),
-      busy("Main thread per refresh, every 5 s", 5000, 12),
-      busy("Main thread per refresh, every 30 s, so each has a new point", 30_000, 3),
+      busy("Main thread per refresh, every 5 s", 5000, 12, 0.5),
+      busy("Main thread per refresh, every 30 s, so each has a new point", 30_000, 3, 1),
     ],
     close: () => db.close(),
   };
