@@ -15,6 +15,12 @@ pub fn report_unread_field() -> bool {
     field.map(|field| field.unchecked_into::<HtmlInputElement>().report_validity()).is_some()
 }
 
+fn reset(field: &HtmlInputElement, text: &str, fault: &UseStateSetter<Option<String>>) {
+    field.set_value(text);
+    field.set_custom_validity("");
+    fault.set(None);
+}
+
 #[derive(Properties, PartialEq)]
 pub struct InputProps {
     pub name: AttrValue,
@@ -47,9 +53,7 @@ pub fn Input(
                 .cast::<HtmlInputElement>()
                 .filter(|field| document().active_element().as_ref() != Some(field))
             {
-                field.set_value(text);
-                field.set_custom_validity("");
-                fault.set(None);
+                reset(&field, text, &fault);
             }
         }
     });
@@ -69,10 +73,7 @@ pub fn Input(
         move |event: KeyboardEvent| {
             if event.key() == "Escape" && fault.is_some() {
                 event.prevent_default();
-                let field = event.target_unchecked_into::<HtmlInputElement>();
-                field.set_value(&text);
-                field.set_custom_validity("");
-                fault.set(None);
+                reset(&event.target_unchecked_into(), &text, &fault.setter());
             }
         }
     };

@@ -24,5 +24,6 @@ mod tests;
 pub use document::Document;
 pub use error::json_error;
 pub use query::JsonQuery;
+pub(crate) use records::is_nested;
 pub use records::is_time_name;
 pub use source::{JsonSource, read_document};

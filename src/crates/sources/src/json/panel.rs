@@ -298,19 +298,22 @@ impl PanelQuery<'_> {
         if has_history || is_cut { Ok(data) } else { self.as_present(data, document) }
     }
 
+    fn follows_range(&self) -> bool {
+        self.range.is_asked_for || self.lookup.holds_range()
+    }
+
     /// The toolbar names a range even while none cuts the records. A chart's axis says so itself.
     fn coverage(&self, has_timed_records: bool) -> Option<Coverage> {
         let Content { kind, reducer, .. } = self.content;
-        let follows_range = self.range.is_asked_for || self.lookup.holds_range();
-        (has_timed_records && !follows_range && !kind.has_time_axis() && !reducer.is_last())
+        (has_timed_records && !self.follows_range() && !kind.has_time_axis() && !reducer.is_last())
             .then_some(Coverage::AllRecords)
     }
 
     fn with_own_times(&self, mut data: PanelData, document: &Document) -> PanelData {
-        let Self { content, lookup, range, .. } = self;
+        let Self { content, range, .. } = self;
         let until = document.history.until;
         let (from, to) = range.window.at(until);
-        let follows_range = range.is_asked_for || lookup.holds_range();
+        let follows_range = self.follows_range();
         data.span = follows_range.then_some((from as f64, to.min(until).max(from) as f64));
         if !content.kind.has_time_axis() && content.reducer.is_last() {
             let end = if follows_range { to.min(until) } else { until };

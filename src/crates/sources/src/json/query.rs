@@ -132,9 +132,9 @@ impl Query for JsonQuery {
 
     fn decode(&self, response: Response, cx: &DecodeContext) -> Result<Document, FetchError> {
         if !response.is_success() {
-            let reply = serde_json::from_str(&response.body).ok();
+            let body = (response.status == 400).then_some(&response.body);
             let cause =
-                reply.filter(|_| response.status == 400).and_then(|it| pages::graphql_error(&it));
+                body.and_then(|body| pages::graphql_error(&serde_json::from_str(body).ok()?));
             return Err(cause.map_or(FetchError::Status(response.status), FetchError::Refused));
         }
         let mut document = pages::document(&self.paging, &response, cx)?;

@@ -23,7 +23,7 @@ pub fn is_time_name(name: &str) -> bool {
     TIME_NAMES.iter().any(|time| time.eq_ignore_ascii_case(name))
 }
 
-pub(super) fn is_nested(json: &Json) -> bool {
+pub(crate) fn is_nested(json: &Json) -> bool {
     json.is_array() || json.is_object()
 }
 

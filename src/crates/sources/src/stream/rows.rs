@@ -5,7 +5,7 @@ use lookout_data::{Located, Millis, OverBudget, Selection, Selector, Step, Times
 use serde_json::{Map, Value as Json, json};
 
 use super::events::Event;
-use crate::json::is_time_name;
+use crate::json::{is_nested, is_time_name};
 
 /// The field that holds the time at which an event came.
 const ARRIVAL: &str = "time";
@@ -32,7 +32,7 @@ pub(super) fn rows(
     // An event without the value, such as a ping, is no point of its series.
     if let Some(value) = selection.value.as_ref().filter(|value| step > 0 && !value.contains('.')) {
         let has_value = |(_, record): &(_, Map<_, _>)| {
-            record.contains_key(value) || record.values().any(|it| it.is_object() || it.is_array())
+            record.contains_key(value) || record.values().any(is_nested)
         };
         if rows.iter().any(has_value) {
             rows.retain(has_value);
@@ -93,8 +93,7 @@ fn records_of(
     let listed = (is_record && tests_fields).then(|| json!([event]));
     let event = listed.as_ref().unwrap_or(event);
     for found in selection.select.find(event)? {
-        let is_batch =
-            |items: &&Vec<Json>| items.iter().all(|item| item.is_object() || item.is_array());
+        let is_batch = |items: &&Vec<Json>| items.iter().all(is_nested);
         let items = found.json.as_array().filter(is_batch);
         for item in items.map_or(std::slice::from_ref(found.json), Vec::as_slice) {
             let mut record = match item {

@@ -34,9 +34,10 @@ pub(super) fn records(text: &str) -> Result<(Json, Vec<String>), FetchError> {
     let mut decimals = vec![Decimals::default(); names.len()];
     let (size, mut bytes) = (names.iter().map(|name| name.len() + 8).sum::<usize>(), text.len());
     let line = |row: &StringRecord| row.position().map_or(0, |at| at.line());
-    let mut remaining = below().peekable();
-    while let Some(row) = remaining.next() {
-        let end = remaining.peek().map_or(text.len(), start);
+    let (first, mut total) = (body().next().unwrap_or_default(), None);
+    let mut remaining = below().enumerate().peekable();
+    while let Some((at, row)) = remaining.next() {
+        let end = remaining.peek().map_or(text.len(), |(_, next)| start(next));
         if has_open_quote(&row, text.get(start(&row)..end).unwrap_or_default()) {
             return refused(&format!("A quote on line {} of the CSV is never closed.", line(&row)));
         }
@@ -51,6 +52,9 @@ pub(super) fn records(text: &str) -> Result<(Json, Vec<String>), FetchError> {
             ));
         }
         row.iter().zip(&mut decimals).for_each(|(cell, decimals)| decimals.note(cell));
+        if at < length && (is_total(&row) || (at + 1 == length && ends_table(&row, &first))) {
+            total.get_or_insert(line(&row));
+        }
     }
     let (commas, doubtful) = Decimals::decide(&decimals, separator);
     notes.extend(doubtful.map(|place| {
@@ -62,13 +66,9 @@ pub(super) fn records(text: &str) -> Result<(Json, Vec<String>), FetchError> {
         Json::Object(Map::from_iter(names.iter().cloned().zip(cells)))
     };
     let records = Vec::from_iter(body().map(record));
-    let first = body().next().unwrap_or_default();
-    let mut places = body().enumerate().filter(|_| length > 1);
-    let total =
-        places.find(|(at, row)| is_total(row) || (at + 1 == length && ends_table(row, &first)));
-    notes.extend(total.map(|(_, row)| {
-        format!("Line {} of the CSV looks like a total, and counts as a record.", line(&row))
-    }));
+    if let Some(line) = total.filter(|_| length > 1) {
+        notes.push(format!("Line {line} of the CSV looks like a total, and counts as a record."));
+    }
     Ok((records.into(), notes))
 }
 
