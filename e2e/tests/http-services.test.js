@@ -120,6 +120,29 @@ test("pages end at their limit, at a circle, and at the edge of their source", a
   assert.deepEqual([elsewhere.requests.all, site.server.requests.to("/secret")], [[], []]);
 });
 
+test("no redirect takes a later page out of its source, or a source's headers to another origin", async (t) => {
+  const open = { headers: { "Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*" } };
+  const [foreign, elsewhere] = [await startServer(open), await startServer(open)];
+  t.after(() => Promise.all([foreign.close(), elsewhere.close()]));
+  const tenant = (url) => ({ type: "json", url, headers: { "X-Scope-OrgID": "shop" } });
+  const sources = { api: { type: "json", url: "/api" }, near: tenant("/api"), far: tenant(`${foreign.origin}/api`), moved: tenant("/api") };
+  const panels = [sum("paged", { next: "$.next", select: "$.items[*]" }), ...["near", "far", "moved"].map((id) => panel("stat", id, { query: { source: id } }))];
+  const site = await stage(t, config({ ...RARELY, panels }, { sources }));
+  const away = status(307, { Location: `${elsewhere.origin}/api/x` });
+  site.answer("paged", (to, { parameters }) => (parameters.page ? away : json({ items: [1], next: "?page=2" }))(to));
+  site.answer("near", away);
+  foreign.route("/api/far", (to, { method }) => (method === "OPTIONS" ? status(204) : away)(to));
+  site.answer("moved", status(301, { Location: "/api/here" }));
+  site.answer("here", json(7));
+
+  const tab = await site.openWindow();
+
+  await tab.panel("paged").shows({ state: "error", message: /next page redirects/ });
+  for (const id of ["near", "far"]) await tab.panel(id).shows({ state: "error", message: /redirects to another page/ });
+  await tab.panel("moved").shows({ state: "fresh", value: 7 });
+  assert.deepEqual(elsewhere.requests.all, []);
+});
+
 test("a health check shows each status, and no answer, as fresh data with a history", async (t) => {
   const check = (type, id, select) => panel(type, id, { query: { source: "shop", path: "health", select } });
   const panels = [check("stat", "state"), check("stat", "status", "$.status"), check("state-timeline", "past"), check("timeseries", "latency")];

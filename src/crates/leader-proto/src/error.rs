@@ -42,8 +42,11 @@ pub enum FetchError {
     /// The reply has this HTTP status.
     #[error("The server {} (HTTP {}).", meaning_of(*.0), .0)]
     Status(u16),
-    /// The server redirected to a place that gave no data, as single sign-on does.
-    #[error("The server redirects to another page. It may want you to sign in.")]
+    /// The server redirected to a place that gave no data, as single sign-on does, or to one that
+    /// the request [may not follow](crate::Redirects::SameOrigin).
+    #[error(
+        "The server redirects to another page. It may want you to sign in, or have a new address."
+    )]
     Redirected,
     /// The reply is HTML.
     #[error("The server sent a web page in place of data. It may want you to log in.")]
@@ -68,6 +71,9 @@ pub enum FetchError {
         "The next page lies outside the address of its source, and is not fetched. Behind a proxy, the server must name it by a relative address."
     )]
     PageElsewhere,
+    /// A page after the first redirects, and a browser does not tell where to.
+    #[error("The next page redirects, which could lead out of its source, and is not fetched.")]
+    PageRedirects,
     /// A page names one that has been read already as the next.
     #[error("The pages of this list go round in a circle.")]
     PagesLoop,

@@ -9,13 +9,20 @@ use crate::{
 const GRACE: Duration = millis(400);
 /// How long it then has to answer.
 const PATIENCE: Duration = millis(1_300);
+/// Where polls are closer together than those two, a leader that has been punctual is asked this soon.
+const SHORT_GRACE: Duration = millis(200);
+/// It is then replaced in time for the next poll, but never before a result is this late.
+const MIN_LATENESS: Duration = millis(930);
+/// What a successor needs to get the lock and send its request.
+const HANDOVER: Duration = millis(70);
 /// Tabs act this far apart, so that the first one's success calls the others off.
 pub(crate) const STAGGER: Duration = millis(150);
 /// No tab waits for more turns than this to ask, since the answer is what excuses a slow server.
 const MAX_TURNS_TO_ASK: i64 = 8;
 /// Within this time, takeovers after the second each double the patience.
 const TAKEOVER_WINDOW: Duration = minutes(1);
-/// A timer later than this may have run ahead of an answer that is already in the queue.
+/// A timer later than this may have run ahead of an answer that is already in the queue. Such a
+/// timer, or such an answer, also shows that the machine is under load.
 const PUNCTUAL: Duration = millis(200);
 
 #[derive(Debug, PartialEq)]
@@ -24,7 +31,17 @@ pub(crate) enum Escalation {
     TakeOver,
 }
 
+/// What the leader should do next.
+#[derive(Clone, Copy)]
+pub(crate) struct Expectation {
+    /// When its next result is due.
+    pub at: Instant,
+    /// The shortest at which it polls.
+    pub interval: Duration,
+}
+
 struct Unanswered {
+    asked_at: Instant,
     take_over_at: Instant,
     postponed: bool,
 }
@@ -34,11 +51,18 @@ pub(crate) struct Watchdog {
     exchanged_at: Instant,
     unanswered: Option<Unanswered>,
     takeovers: Vec<Instant>,
+    /// The latest late timer, late answer or takeover.
+    overloaded_at: Instant,
 }
 
 impl Default for Watchdog {
     fn default() -> Self {
-        Self { exchanged_at: Instant::LONG_AGO, unanswered: None, takeovers: Vec::new() }
+        Self {
+            exchanged_at: Instant::LONG_AGO,
+            unanswered: None,
+            takeovers: Vec::new(),
+            overloaded_at: Instant::LONG_AGO,
+        }
     }
 }
 
@@ -46,40 +70,62 @@ impl Watchdog {
     /// The leader showed that it works, or this tab cannot yet know otherwise.
     pub(crate) fn reassure(&mut self, now: Instant) {
         self.exchanged_at = now;
-        self.unanswered = None;
+        self.hear_progress(now);
     }
 
     /// The leader did something, though perhaps not what is overdue.
-    pub(crate) fn hear_progress(&mut self) {
-        self.unanswered = None;
+    pub(crate) fn hear_progress(&mut self, now: Instant) {
+        if self.unanswered.take().is_some_and(|it| now - it.asked_at > PUNCTUAL) {
+            self.overloaded_at = now;
+        }
     }
 
     pub(crate) fn inherit(&mut self, before: &mut Self) {
         self.takeovers = std::mem::take(&mut before.takeovers);
+        self.overloaded_at = before.overloaded_at;
     }
 
     pub(crate) fn note_takeover(&mut self, now: Instant) {
         self.takeovers.retain(|at| now - *at < TAKEOVER_WINDOW);
         self.takeovers.push(now);
+        self.overloaded_at = now;
     }
 
-    /// `expected` is when the next result is due, and `rank` this tab's turn.
+    /// How long to wait before asking, and how long for the answer.
+    fn limits(&self, now: Instant, expected: Expectation) -> (Duration, Duration) {
+        let lateness = (expected.interval - HANDOVER).max(MIN_LATENESS);
+        // A leader that has answered since then is waiting for a slow server.
+        let is_silent = self.exchanged_at < expected.at;
+        if is_silent && lateness < GRACE + PATIENCE && now - self.overloaded_at > TAKEOVER_WINDOW {
+            return (SHORT_GRACE, lateness - SHORT_GRACE);
+        }
+        let recent = self.takeovers.iter().filter(|at| now - **at < TAKEOVER_WINDOW).count();
+        (GRACE, PATIENCE.doubled(recent.saturating_sub(1).min(4) as u32))
+    }
+
+    /// `rank` is this tab's turn.
     pub(crate) fn advance(
         &mut self,
         cx: &mut Context,
-        expected: Option<Instant>,
+        expected: Option<Expectation>,
         rank: i64,
     ) -> Option<Escalation> {
         let now = cx.now();
         let turns = rank.min(MAX_TURNS_TO_ASK);
         let Some(unanswered) = &mut self.unanswered else {
-            if !cx.reached(expected?.max(self.exchanged_at) + GRACE + STAGGER * turns) {
+            let expected = expected?;
+            let (grace, _) = self.limits(now, expected);
+            let ask_at = expected.at.max(self.exchanged_at) + grace + STAGGER * turns;
+            if !cx.reached(ask_at) {
                 return None;
             }
-            let recent = self.takeovers.iter().filter(|at| now - **at < TAKEOVER_WINDOW).count();
-            let patience = PATIENCE.doubled(recent.saturating_sub(1).min(4) as u32);
+            // What has only just been asked for has always been due, and shows no late timer.
+            if now - ask_at > PUNCTUAL && self.exchanged_at < expected.at {
+                self.overloaded_at = now;
+            }
+            let (_, patience) = self.limits(now, expected);
             let take_over_at = now + patience + STAGGER * (rank - turns);
-            self.unanswered = Some(Unanswered { take_over_at, postponed: false });
+            self.unanswered = Some(Unanswered { asked_at: now, take_over_at, postponed: false });
             return self.probe(cx);
         };
         if !cx.reached(unanswered.take_over_at) {
@@ -87,7 +133,7 @@ impl Watchdog {
             return if again { self.probe(cx) } else { None };
         }
         if now - unanswered.take_over_at > PUNCTUAL && !unanswered.postponed {
-            *unanswered = Unanswered { take_over_at: now + GRACE, postponed: true };
+            (unanswered.take_over_at, unanswered.postponed) = (now + GRACE, true);
             return self.probe(cx);
         }
         self.reassure(now);

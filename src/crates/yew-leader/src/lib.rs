@@ -25,9 +25,9 @@ pub use leader_proto::{
     MakeBodyReader, Method, Mode, Mutation, MutationContext, MutationOptions, MutationState,
     Notice, Observation, OptimisticUpdates, OutboxCommand, OutboxCounts, OutboxItem, OutboxState,
     Page, Presence, PresenceTimings, Progress, Query, QueryKey, QueryOptions, QueryState,
-    QuerySummary, Receipt, Registry, Release, Releases, Request, Response, Retry, Role, Scheme,
-    Secret, SessionStatus, SetupError, SignInState, Step, StorageError, Stream, StreamEvent,
-    SubmitError, Subscription, Tab, TabCount, TabId, TabSummary, TermSummary, TimingsError,
-    Transport, Verdict, WallTime, fingerprint, millis, minutes, secs,
+    QuerySummary, Receipt, Redirects, Registry, Release, Releases, Request, Response, Retry, Role,
+    Scheme, Secret, SessionStatus, SetupError, SignInState, Step, StorageError, Stream,
+    StreamEvent, SubmitError, Subscription, Tab, TabCount, TabId, TabSummary, TermSummary,
+    TimingsError, Transport, Verdict, WallTime, fingerprint, millis, minutes, secs,
 };
 pub use provider::{LeaderElection, LeaderElectionProps};

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{
     auth::Scheme,
     endpoint::Endpoint,
-    request::{Cookies, Method, Request},
+    request::{Cookies, Method, Redirects, Request},
     response::Response,
 };
 
@@ -84,7 +84,7 @@ impl Request {
 
     /// A redirect could carry a token in the body to another host.
     fn post_to(url: &str) -> Self {
-        Self { method: Method::Post, follows_redirects: false, ..Self::get(url.into()) }
+        Self { method: Method::Post, redirects: Redirects::Never, ..Self::get(url.into()) }
     }
 }
 

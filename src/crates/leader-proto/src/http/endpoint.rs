@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     auth::Auth,
-    request::{Method, Request},
+    request::{Method, Redirects, Request},
 };
 use crate::{
     error::SetupError,
@@ -58,9 +58,16 @@ impl Endpoint {
         }
     }
 
-    /// A request for `path`, with the endpoint's headers.
+    /// A request for `path`, with the endpoint's headers. No redirect takes those to another origin.
     pub fn request(&self, method: Method, path: &str) -> Request {
-        Request { method, headers: self.headers.clone(), ..Request::get(join(&self.url, path)) }
+        let redirects =
+            if self.headers.is_empty() { Redirects::Always } else { Redirects::SameOrigin };
+        Request {
+            method,
+            headers: self.headers.clone(),
+            redirects,
+            ..Request::get(join(&self.url, path))
+        }
     }
 
     /// A GET of `path`.

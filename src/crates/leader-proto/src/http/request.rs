@@ -33,6 +33,18 @@ pub enum Cookies {
     Always,
 }
 
+/// Which redirects a request follows. A browser sends its headers on to wherever one leads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Redirects {
+    /// None. A redirect is a reply with the status [`REDIRECTED`](crate::Response::REDIRECTED).
+    Never,
+    /// Only those within the page's own origin, since a browser can confine no others. Any other is
+    /// the error [`Redirected`](crate::FetchError::Redirected).
+    SameOrigin,
+    /// All.
+    Always,
+}
+
 /// Reads the body of a successful reply while it arrives, so that its text is never held whole.
 pub trait BodyReader {
     /// Takes the next piece, which may end anywhere.
@@ -58,8 +70,8 @@ pub struct Request {
     pub body: Option<String>,
     /// Whether the browser adds its cookies.
     pub cookies: Cookies,
-    /// If not, a redirect is a reply with the status [`REDIRECTED`](crate::Response::REDIRECTED).
-    pub follows_redirects: bool,
+    /// Which redirects it follows.
+    pub redirects: Redirects,
     /// If not, the status is the answer, and a body that cannot be read counts as empty.
     pub needs_body: bool,
     /// No cache on the way may answer it.
@@ -79,7 +91,7 @@ impl Request {
             headers: Vec::new(),
             body: None,
             cookies: Cookies::SameOrigin,
-            follows_redirects: true,
+            redirects: Redirects::Always,
             needs_body: true,
             bypasses_caches: false,
             body_reader: None,

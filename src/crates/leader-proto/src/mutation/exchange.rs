@@ -3,7 +3,7 @@
 use super::verdict::Verdict;
 use crate::{
     error::FetchError,
-    http::{Endpoint, Method, Request, Response},
+    http::{Endpoint, Method, Redirects, Request, Response},
     time::WallTime,
 };
 
@@ -53,7 +53,7 @@ pub(super) fn single_request(
 ) -> (Request, Box<dyn Exchange>) {
     let exchange = SingleRequest { method: request.method, is_repeat: cx.is_repeat };
     // A redirect to a login page would otherwise pass for success.
-    let request = Request { follows_redirects: false, needs_body: false, ..request };
+    let request = Request { redirects: Redirects::Never, needs_body: false, ..request };
     (request.header("Idempotency-Key", cx.idempotency_key), Box::new(exchange))
 }
 

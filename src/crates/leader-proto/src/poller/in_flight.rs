@@ -8,7 +8,7 @@ use crate::{
     context::Context,
     demand::Job,
     error::{FetchError, MAX_PAGES, MAX_REPLY_BYTES},
-    http::{Endpoint, Request, Response},
+    http::{Endpoint, Redirects, Request, Response},
     id::{InvalidationId, Stamp, Ticket},
     query::{Backoff, DecodeContext, LastFetch, Page, Recency, Record, Reply, TabCount},
     storage::CredentialVersion,
@@ -60,6 +60,11 @@ impl InFlight {
             Ok(response) if response.is_success() && response.denial().is_none() => {
                 Page { request: self.request.clone(), response }
             }
+            Ok(response)
+                if response.status == Response::REDIRECTED && !self.earlier_pages.is_empty() =>
+            {
+                return Some(Err(FetchError::PageRedirects));
+            }
             failure => return Some(failure),
         };
         let pages = || self.earlier_pages.iter().chain([&page]);
@@ -76,7 +81,8 @@ impl InFlight {
         });
         match next {
             Ok(Some(next)) if pages().count() < MAX_PAGES => {
-                self.request = Request { bypasses_caches: self.request.bypasses_caches, ..next };
+                let bypasses_caches = self.request.bypasses_caches;
+                self.request = Request { bypasses_caches, redirects: Redirects::Never, ..next };
                 self.earlier_pages.push(page);
                 None
             }

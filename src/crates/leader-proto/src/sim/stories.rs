@@ -60,7 +60,7 @@ impl World {
 #[test]
 fn a_hung_leader_is_replaced_by_one_tab_and_then_follows() {
     in_each_mode(|profile| {
-        let longest = if profile.capabilities.locks { 3_000 } else { 4_000 };
+        let longest = if profile.capabilities.locks { 2_000 } else { 4_000 };
         let mut world = with_tabs(20, profile);
         let epoch = world.epoch();
         world.hang(0);
@@ -71,6 +71,30 @@ fn a_hung_leader_is_replaced_by_one_tab_and_then_follows() {
         assert!(!world.pages[0].leads());
         assert!(world.gaps().iter().all(|gap| (890..=longest).contains(gap)), "{:?}", world.gaps());
     });
+}
+
+#[test]
+fn a_leader_that_has_been_late_or_polls_seldom_may_block_for_longer() {
+    let block = |world: &mut World, duration| {
+        world.hang(0);
+        world.run_for(duration);
+        world.wake(0);
+        world.run_for(2_070);
+    };
+    let mut world = with_tabs(3, Profile::default());
+    let epoch = world.epoch();
+    for duration in [[900; 20], [1_600; 20]].concat() {
+        block(&mut world, duration);
+    }
+    assert_eq!(world.epoch(), epoch);
+
+    for phase in (0..2_000).step_by(250) {
+        let mut world = with_tabs(3, slow(2_000));
+        let epoch = world.epoch();
+        world.run_for(phase);
+        block(&mut world, 1_600);
+        assert_eq!(world.epoch(), epoch, "{phase} ms on");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::{
     queries::Queries,
     roles::{Following, Heard},
     time::{Duration, Instant, millis, secs},
-    watchdog::{Escalation, STAGGER},
+    watchdog::{Escalation, Expectation, STAGGER},
     wire::{Accession, Demand, LeaderStatus, Message, Mode, Planned},
 };
 
@@ -38,7 +38,9 @@ impl Tab {
         let (me, lifecycle, leader) =
             (self.cx.me, self.heartbeat.lifecycle(), self.election.leader);
         let rank = self.peers.rank(me, lifecycle, |tab, _| Some(tab) != leader);
-        let expected = self.next_expected(own_due);
+        let intervals = self.following.plan().iter().map(|planned| planned.schedule.interval);
+        let interval = intervals.min().unwrap_or(Duration::FOREVER);
+        let expected = self.next_expected(own_due).map(|at| Expectation { at, interval });
         match self.following.watchdog.advance(&mut self.cx, expected, rank) {
             _ if self.election.mode == Mode::Solo => {
                 self.following.watchdog.reassure(self.cx.now())

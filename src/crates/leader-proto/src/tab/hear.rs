@@ -15,7 +15,7 @@ impl Tab {
     pub(super) fn believe(&mut self, from: TabId, epoch: Epoch) -> bool {
         let is_believed = self.election.hear_leader(&mut self.cx, from, epoch);
         if is_believed {
-            self.following.watchdog.hear_progress();
+            self.following.watchdog.hear_progress(self.cx.now());
         } else {
             self.greet();
         }

@@ -3,8 +3,8 @@
 //! and again afterwards, to expire any twin.
 
 use leader_proto::{
-    Duration, Endpoint, Exchange, FetchError, Method, Mutation, MutationContext, Request, Response,
-    Step, Verdict, WallTime,
+    Duration, Endpoint, Exchange, FetchError, Method, Mutation, MutationContext, Redirects,
+    Request, Response, Step, Verdict, WallTime,
 };
 use lookout_data::{Millis, percent_encode, sort_by};
 use serde::{Deserialize, Serialize};
@@ -259,7 +259,7 @@ impl SilenceAttempt {
         self.awaits = Awaited::Delete;
         let request = source
             .request(Method::Delete, &format!("api/v2/silence/{}", percent_encode(&silence.id)));
-        Step::Send(Request { follows_redirects: false, ..request })
+        Step::Send(Request { redirects: Redirects::Never, ..request })
     }
 
     fn end_soon(&mut self, source: &Endpoint, wall: Millis, margin: Millis) -> Step {
@@ -284,6 +284,6 @@ fn goes_on(silences: &[Silence], id: &str) -> bool {
 }
 
 fn post(source: &Endpoint, silence: &Json) -> Step {
-    let request = Request { follows_redirects: false, ..source.post(SILENCES) };
+    let request = Request { redirects: Redirects::Never, ..source.post(SILENCES) };
     Step::Send(request.json(silence))
 }

@@ -4,7 +4,7 @@ use std::{cell::Cell, rc::Rc};
 
 use gloo::{events::EventListener, timers::future::TimeoutFuture, utils::window};
 use js_sys::Uint8Array;
-use leader_proto::{BodyReader, Cookies, Extension, FetchError, Request, Response};
+use leader_proto::{BodyReader, Cookies, Extension, FetchError, Redirects, Request, Response};
 use reqwasm::http::{self, Method, RequestCache, RequestCredentials, RequestMode, RequestRedirect};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -36,7 +36,10 @@ pub(super) async fn send<T>(
         let is_leaving = is_leaving.clone();
         move |_| is_leaving.set(true)
     });
-    let outcome = match prepared(request, request.follows_redirects, signal).send().await {
+    let outcome = match prepared(request, request.redirects, signal).send().await {
+        Ok(response) if is_redirect(&response) && request.redirects == Redirects::SameOrigin => {
+            Err(FetchError::Redirected)
+        }
         Ok(response) => read(response).await,
         Err(_) if is_leaving.get() => Err(FetchError::Unreachable),
         Err(_) => Err(diagnose(request, signal).await),
@@ -76,7 +79,23 @@ pub(super) async fn read(
     })
 }
 
-fn prepared(request: &Request, follows: bool, signal: Option<&AbortSignal>) -> http::Request {
+fn is_redirect(response: &http::Response) -> bool {
+    response.status() == Response::REDIRECTED
+}
+
+fn prepared(
+    request: &Request,
+    redirects: Redirects,
+    signal: Option<&AbortSignal>,
+) -> http::Request {
+    let is_foreign = || foreign_origin(&request.url).is_some();
+    let (redirect, mode) = match redirects {
+        Redirects::Always => (RequestRedirect::Follow, RequestMode::Cors),
+        Redirects::SameOrigin if !is_foreign() => {
+            (RequestRedirect::Follow, RequestMode::SameOrigin)
+        }
+        Redirects::SameOrigin | Redirects::Never => (RequestRedirect::Manual, RequestMode::Cors),
+    };
     // Never from the browser's cache unchecked, and never queued behind its lock on an address.
     let mut prepared = http::Request::new(&request.url)
         .method(method(request.method))
@@ -86,14 +105,15 @@ fn prepared(request: &Request, follows: bool, signal: Option<&AbortSignal>) -> h
             Cookies::SameOrigin => RequestCredentials::SameOrigin,
             Cookies::Always => RequestCredentials::Include,
         })
-        .redirect(if follows { RequestRedirect::Follow } else { RequestRedirect::Manual })
+        .redirect(redirect)
+        .mode(mode)
         .abort_signal(signal)
         .header("Accept", "application/json, */*;q=0.1");
     for (name, value) in &request.headers {
         prepared = prepared.header(name, value);
     }
     // Another origin would have to allow this header.
-    if request.bypasses_caches && foreign_origin(&request.url).is_none() {
+    if request.bypasses_caches && !is_foreign() {
         prepared = prepared.header("Cache-Control", "max-age=0");
     }
     if let Some(body) = &request.body {
@@ -176,9 +196,9 @@ async fn read_pieces(
 /// refused the page by CORS.
 async fn diagnose(request: &Request, signal: Option<&AbortSignal>) -> FetchError {
     // Only a read follows redirects, so it can be made again to see whether it met one.
-    if request.follows_redirects && window().navigator().on_line() {
-        match prepared(request, false, signal).send().await {
-            Ok(reply) if reply.status() == Response::REDIRECTED => return FetchError::Redirected,
+    if request.redirects != Redirects::Never && window().navigator().on_line() {
+        match prepared(request, Redirects::Never, signal).send().await {
+            Ok(reply) if is_redirect(&reply) => return FetchError::Redirected,
             // It may be a stream, which would hold its connection.
             Ok(reply) => _ = reply.body().map(|body| body.cancel()),
             Err(_) => {}
