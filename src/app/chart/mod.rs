@@ -2,6 +2,7 @@
 
 mod annotations;
 mod axes;
+mod drawing;
 mod lanes;
 mod marks;
 mod options;
@@ -10,6 +11,7 @@ mod picture;
 mod uplot;
 
 pub use annotations::Annotations;
+use gloo::timers::callback::Timeout;
 use lookout_dashboard::Zone;
 use lookout_data::{Edge, Window};
 use picture::{Cursor, Look};
@@ -27,6 +29,8 @@ const MIN_ZOOM: f64 = 1_000.0;
 const KEY_STOPS: usize = 50;
 /// A chart of more is set up in a task of its own: with its legend, it would hold up scrolling.
 const MAX_LINES_AT_ONCE: usize = 20;
+/// More are drawn in a task of their own, since the one that received them was long already.
+const MAX_POINTS_AT_ONCE: usize = 200_000;
 
 #[derive(Clone, Properties, PartialEq)]
 pub struct ChartProps {
@@ -51,6 +55,7 @@ fn Canvas(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
     let cursor = use_state_eq(|| None::<Cursor>);
     let zoom = use_state_eq(|| None::<(f64, f64)>);
     let refusal = use_state_eq(|| None::<String>);
+    let width = use_state_eq(|| 0);
     let Picture { figure, lanes, span, marks, exemplars } = &**picture;
 
     let (counts, look) = &*use_memo((picture.clone(), *zone), |_| {
@@ -66,7 +71,8 @@ fn Canvas(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
     let setup = (look.clone(), use_context::<Theme>(), span.is_some());
     use_effect_with(setup.clone(), {
         let (host, instance) = (host.clone(), instance.clone());
-        let (cursor, zoom, refusal) = (cursor.setter(), zoom.setter(), refusal.setter());
+        let (cursor, zoom, refusal, width) =
+            (cursor.setter(), zoom.setter(), refusal.setter(), width.setter());
         move |(look, _, follows_address)| {
             let follows_address = *follows_address;
             let on_event = Callback::from(move |event| match event {
@@ -78,6 +84,7 @@ fn Canvas(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
                 }
                 Event::Selected(from, to) => zoom.set(Some((from, to))),
                 Event::Refused(cause) => refusal.set(Some(cause)),
+                Event::Resized(to) => width.set(to),
             });
             instance.replace(
                 host.cast::<HtmlElement>().and_then(|host| Instance::new(&host, look, on_event)),
@@ -107,10 +114,17 @@ fn Canvas(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
             area.set(instance.borrow().as_ref().filter(|_| has_annotations).map(Instance::area))
         }
     });
-    let refused = refusal.setter();
-    use_effect_with((setup, picture.clone(), *zoom), move |(_, picture, zoom)| {
+    let (refused, is_large) = (refusal.setter(), counts.0 > MAX_POINTS_AT_ONCE);
+    use_effect_with((setup, picture.clone(), *zoom, *width), move |(_, picture, zoom, _)| {
         refused.set(None);
-        instance.borrow().iter().for_each(|instance| instance.draw(picture, zoom.or(picture.span)))
+        let (picture, span) = (picture.clone(), zoom.or(picture.span));
+        let draw =
+            move || instance.borrow().iter().for_each(|instance| instance.draw(&picture, span));
+        let waiting = is_large.then(|| Timeout::new(0, draw.clone()));
+        if !is_large {
+            draw();
+        }
+        || drop(waiting)
     });
 
     let is_zoomed = zoom.is_some();

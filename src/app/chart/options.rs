@@ -184,6 +184,6 @@ fn stroke(line: &Line, look: &Look, palette: &Palette) -> String {
     )
 }
 
-fn has_points(style: &Style) -> bool {
+pub fn has_points(style: &Style) -> bool {
     style.points == Some(true) || style.draw == Some(Draw::Points)
 }

@@ -3,15 +3,16 @@
 use std::{any::Any, cell::RefCell, rc::Rc};
 
 use gloo::utils::window;
-use js_sys::{Array, Date, Float64Array};
+use js_sys::{Array, Date};
 use lookout_dashboard::Zone;
-use lookout_data::{Figure, Point, Scale, color_stops};
+use lookout_data::{Scale, color_stops};
 use wasm_bindgen::{closure::WasmClosure, prelude::*};
 use web_sys::{CanvasRenderingContext2d, HtmlElement, ResizeObserver};
 use yew::Callback;
 
 use super::{
     axes,
+    drawing::Drawing,
     lanes::{self, Area},
     marks,
     options::{self, Options},
@@ -52,6 +53,8 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn over(this: &UPlot) -> HtmlElement;
     #[wasm_bindgen(method, getter)]
+    fn width(this: &UPlot) -> f64;
+    #[wasm_bindgen(method, getter)]
     fn ctx(this: &UPlot) -> CanvasRenderingContext2d;
     #[wasm_bindgen(method, getter)]
     fn cursor(this: &UPlot) -> Place;
@@ -79,10 +82,11 @@ pub enum Event {
     Selected(f64, f64),
     /// Why an axis has no labels.
     Refused(String),
+    /// Its lines were thinned for another width than this.
+    Resized(i32),
 }
 
-/// What is being shown, and over what time.
-type Drawn = Rc<RefCell<Option<(Same<Picture>, (f64, f64))>>>;
+type Drawn = Rc<RefCell<Option<Rc<Drawing>>>>;
 
 /// One for each vertical axis, as they are being shown.
 type Scales = Rc<RefCell<Vec<Scale>>>;
@@ -120,7 +124,7 @@ impl Callbacks {
         let drawn = drawn.clone();
         let function = self.add(Box::new(move |chart, _| {
             let drawn = drawn.borrow().clone();
-            drawn.iter().for_each(|(picture, span)| hook(&chart, picture, *span));
+            drawn.iter().for_each(|drawing| hook(&chart, &drawing.picture, drawing.span));
             JsValue::UNDEFINED
         }));
         Array::of1(&function).into()
@@ -142,17 +146,14 @@ impl Instance {
         options.set(
             "scales.x.range",
             callbacks.add(Box::new(move |_, _| {
-                let (from, to) = shown.borrow().as_ref().map(|(_, span)| *span).unzip();
+                let (from, to) = shown.borrow().as_ref().map(|drawing| drawing.span).unzip();
                 options::pair(from, to).into()
             })),
         );
         let shown = drawn.clone();
         let lone = callbacks.add(Box::new(move |_, series| {
             let line = series.as_f64().unwrap_or(1.0) as usize - 1;
-            shown
-                .borrow()
-                .as_ref()
-                .map_or(JsValue::NULL, |(picture, _)| lone_points(&picture.figure, line))
+            shown.borrow().as_ref().map_or(JsValue::NULL, |drawing| drawing.lone_points(line))
         }));
         options.filter_points(look, &lone);
 
@@ -161,7 +162,7 @@ impl Instance {
             |event: UPlot, _| (event.as_string().as_deref() == Some("mousemove")).into();
         options.set("cursor.sync.filters.pub", callbacks.add(Box::new(is_shared)));
         options.set("cursor.sync.filters.sub", callbacks.add(Box::new(is_shared)));
-        let on_move = on_event.clone();
+        let (on_move, on_resize) = (on_event.clone(), on_event.clone());
         options.set(
             "hooks.setCursor",
             callbacks.hook(
@@ -210,13 +211,16 @@ impl Instance {
         options.set("hooks.draw", callbacks.hook(&drawn, Box::new(paint)));
 
         let chart = UPlot::new(&options.0, JsValue::NULL, host).ok()?;
-        let (resized, element) = (chart.clone(), host.clone());
+        let (resized, element, shown) = (chart.clone(), host.clone(), drawn.clone());
         let size_of = |host: &HtmlElement| (host.client_width(), host.client_height());
         let size = std::cell::Cell::new(size_of(host));
         let resize = callbacks.add(Box::new(move |_, _| {
             // An observer also reports the size that it finds at first.
             if size.replace(size_of(&element)) != size.get() {
                 resized.set_size(&Options::size_of(&element).0);
+                if shown.borrow().as_ref().is_some_and(|drawing| drawing.is_thinned()) {
+                    on_resize.emit(Event::Resized(size.get().0));
+                }
             }
             JsValue::UNDEFINED
         }));
@@ -227,21 +231,20 @@ impl Instance {
 
     /// Without a span, it shows all of the picture's times.
     pub fn draw(&self, picture: &Same<Picture>, span: Option<(f64, f64)>) {
-        let plot = &picture.figure.plot;
-        let span = picture.span_shown(span);
-        let scales = picture.figure.scales(span);
-        self.drawn.replace(Some((picture.clone(), span)));
-        self.scales.replace(scales.clone());
-
-        let numbers = |numbers: &[f64]| JsValue::from(Float64Array::from(numbers));
-        let levels = self.levels.iter().map(|(axis, level)| {
-            let position = scales.get(*axis).map_or(*level, |scale| height(scale, *level));
-            numbers(&vec![position; plot.times.len()])
-        });
-        let lines = picture.figure.lines.iter().enumerate();
-        let lines = lines.map(|(index, line)| column(&picture.figure, index, &scales[line.axis]));
-        self.chart
-            .set_data(&[numbers(&plot.times)].into_iter().chain(lines).chain(levels).collect());
+        let drawing = Rc::new(Drawing::new(
+            picture,
+            span,
+            self.chart.width() * window().device_pixel_ratio(),
+        ));
+        let scales = picture.figure.scales(drawing.span);
+        let levels = self
+            .levels
+            .iter()
+            .map(|(axis, level)| scales.get(*axis).map_or(*level, |scale| height(scale, *level)));
+        let columns = drawing.columns(&scales, &Vec::from_iter(levels));
+        self.drawn.replace(Some(drawing));
+        self.scales.replace(scales);
+        self.chart.set_data(&columns);
         // uPlot cannot see that a scale has changed.
         self.chart.redraw(false, true);
     }
@@ -253,10 +256,10 @@ impl Instance {
 
     /// Moves the cursor by so many samples, or from nowhere to the last.
     pub fn move_cursor(&self, samples: isize) {
-        let Some((picture, _)) = self.drawn.borrow().clone() else { return };
-        let times = &picture.figure.plot.times;
+        let Some(drawing) = self.drawn.borrow().clone() else { return };
+        let times = &drawing.picture.figure.plot.times;
         let moved =
-            self.chart.cursor().idx().map(|at| (at as usize).saturating_add_signed(samples));
+            pointed_at(&self.chart, &drawing.picture).map(|at| at.saturating_add_signed(samples));
         if let Some(time) = moved.and_then(|at| times.get(at)).or(times.last()) {
             self.put_cursor(self.chart.pixel_of(*time, "x").max(0.0));
         }
@@ -406,42 +409,16 @@ fn set_scales(
     }
 }
 
-/// uPlot breaks a line at `null` and draws through `undefined`. A typed array can hold neither,
-/// and is quicker where neither is needed.
-fn column(figure: &Figure, index: usize, scale: &Scale) -> JsValue {
-    let line = &*figure.plot.lines[index];
-    let numbers = Float64Array::from(scale.heights(line).as_slice());
-    if figure.is_unbroken(index) {
-        return numbers.into();
-    }
-    let holes = (0..).zip(line).filter(|(_, point)| !point.is_finite());
-    let column = Array::from(&numbers);
-    holes.for_each(|(index, point)| {
-        column.set(
-            index,
-            if Point::from(*point) == Point::Gap { JsValue::NULL } else { JsValue::UNDEFINED },
-        )
-    });
-    column.into()
-}
-
-/// A sample between two gaps has no line to show it.
-fn lone_points(figure: &Figure, line: usize) -> JsValue {
-    let may_have_one =
-        line < figure.lines.len() && (figure.plot.times.len() == 1 || !figure.is_unbroken(line));
-    let runs = if may_have_one { figure.plot.runs(line) } else { Vec::new() };
-    let lone: Array = runs
-        .into_iter()
-        .filter(|(first, last)| first == last)
-        .map(|(at, _)| JsValue::from(at))
-        .collect();
-    if lone.length() == 0 { JsValue::NULL } else { lone.into() }
+/// The index of the sample under the cursor. uPlot's own is into the samples that it was given.
+fn pointed_at(chart: &UPlot, picture: &Picture) -> Option<usize> {
+    chart.cursor().idx()?;
+    picture.figure.plot.nearest(chart.value_at(chart.cursor().left(), "x"))
 }
 
 /// Other charts follow the crosshair, but only the one under the pointer or focus has a tooltip.
 fn cursor(chart: &UPlot, picture: &Picture) -> Option<Cursor> {
     let (over, cursor) = (chart.over(), chart.cursor());
-    let time = *picture.figure.plot.times.get(cursor.idx()? as usize)?;
+    let time = picture.figure.plot.times[pointed_at(chart, picture)?];
     over.matches(":hover, [data-chart]:focus-visible *").ok()?.then(|| Cursor {
         point: Pointed { time, lane: chart.value_at(cursor.top(), "y0").round() as usize },
         exact_time: chart.value_at(cursor.left(), "x"),

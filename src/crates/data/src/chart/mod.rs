@@ -5,6 +5,7 @@ mod figure;
 mod lanes;
 mod plot;
 mod scale;
+mod thinning;
 
 pub use color_stops::color_stops;
 pub use figure::{Figure, Line};

@@ -61,6 +61,14 @@ impl Plot {
         Self { lines: series.iter().map(|series| line(series, &times)).collect(), times }
     }
 
+    /// The index of the sample that is nearest to `time`.
+    pub fn nearest(&self, time: f64) -> Option<usize> {
+        let after = self.times.partition_point(|other| *other < time);
+        let distance = |index: &usize| (self.times[*index] - time).abs();
+        let around = after.saturating_sub(1)..self.times.len().min(after + 1);
+        around.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
     pub fn points(&self, line: usize) -> impl Iterator<Item = Point> + Clone {
         self.lines[line].iter().copied().map(Point::from)
     }
@@ -141,6 +149,13 @@ mod tests {
     fn series_of_one_range_are_not_copied() {
         let one = Frame::of_samples(&[0.0, 1.0], &[1.0, 2.0]);
         assert!(Rc::ptr_eq(&Plot::align(&[&one, &one]).lines[1], &one.values().samples()));
+    }
+
+    #[test]
+    fn the_nearest_sample_may_be_on_either_side() {
+        let plot = Plot::align(&[&Frame::of_samples(&[0.0, 10.0], &[1.0, 2.0])]);
+        assert_eq!([-5.0, 4.0, 6.0, 99.0].map(|time| plot.nearest(time)), [0, 0, 1, 1].map(Some));
+        assert_eq!(Plot::default().nearest(0.0), None);
     }
 
     #[test]
