@@ -3,6 +3,7 @@
 mod data_links;
 mod inspector;
 mod outcome;
+mod pacing;
 mod pause;
 mod results;
 mod viewing;

@@ -11,7 +11,6 @@ mod picture;
 mod uplot;
 
 pub use annotations::Annotations;
-use gloo::timers::callback::Timeout;
 use lookout_dashboard::Zone;
 use lookout_data::{Edge, Window};
 use picture::{Cursor, Look};
@@ -29,8 +28,6 @@ const MIN_ZOOM: f64 = 1_000.0;
 const KEY_STOPS: usize = 50;
 /// A chart of more is set up in a task of its own: with its legend, it would hold up scrolling.
 const MAX_LINES_AT_ONCE: usize = 20;
-/// More are drawn in a task of their own, since the one that received them was long already.
-const MAX_POINTS_AT_ONCE: usize = 200_000;
 
 #[derive(Clone, Properties, PartialEq)]
 pub struct ChartProps {
@@ -114,17 +111,10 @@ fn Canvas(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
             area.set(instance.borrow().as_ref().filter(|_| has_annotations).map(Instance::area))
         }
     });
-    let (refused, is_large) = (refusal.setter(), counts.0 > MAX_POINTS_AT_ONCE);
+    let refused = refusal.setter();
     use_effect_with((setup, picture.clone(), *zoom, *width), move |(_, picture, zoom, _)| {
         refused.set(None);
-        let (picture, span) = (picture.clone(), zoom.or(picture.span));
-        let draw =
-            move || instance.borrow().iter().for_each(|instance| instance.draw(&picture, span));
-        let waiting = is_large.then(|| Timeout::new(0, draw.clone()));
-        if !is_large {
-            draw();
-        }
-        || drop(waiting)
+        instance.borrow().iter().for_each(|instance| instance.draw(picture, zoom.or(picture.span)))
     });
 
     let is_zoomed = zoom.is_some();

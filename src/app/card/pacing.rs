@@ -1,0 +1,85 @@
+//! Picks the moment at which a panel draws new data. Only data waits, and never a change of state.
+
+use std::{cell::RefCell, rc::Rc};
+
+use gloo::timers::callback::Timeout;
+use js_sys::Math;
+use lookout_data::Millis;
+use lookout_sources::{Events, Output, Plan};
+use yew::prelude::*;
+use yew_leader::{Data, QueryState};
+
+use crate::app::time::wall_millis;
+
+/// So many events in one batch are a flood.
+const FLOOD: u64 = 100;
+/// Less than the time between the batches of a flood.
+const FLOOD_SPREAD: Millis = 400;
+/// Ranges that are polled more often than this are drawn as they come.
+const MIN_INTERVAL: Millis = 5_000;
+/// Samples of more bytes than this take a long task to draw.
+const LARGE_BYTES: usize = 2 << 20;
+const LARGE_SPREAD: Millis = 1_000;
+/// The replies of one refresh mostly come within this time.
+const BATCH: Millis = 500;
+
+/// The results to draw now.
+#[hook]
+pub fn use_paced(
+    plan: Option<Rc<Plan>>,
+    results: Vec<QueryState>,
+    interval: Millis,
+) -> Vec<QueryState> {
+    let (shown, render) = (use_memo(plan, |_| RefCell::new(Vec::new())), use_force_update());
+    let (waiting, latest) = (use_mut_ref(|| None::<Timeout>), use_mut_ref(Vec::new));
+    let before: Vec<QueryState> = shown.borrow().clone();
+    let Some(delay) = delay(&before, &results, interval) else {
+        waiting.take();
+        latest.take();
+        shown.replace(results.clone());
+        return results;
+    };
+    if latest.replace(results).is_empty() {
+        waiting.replace(Some(Timeout::new(delay as u32, move || {
+            shown.replace(latest.take());
+            render.force_update();
+        })));
+    }
+    before
+}
+
+/// Heavy drawing is spread out, or all the panels of all windows would do it at one moment, in long
+/// tasks. Light drawing is gathered, or each reply of a refresh would cost a frame.
+fn delay(shown: &[QueryState], results: &[QueryState], interval: Millis) -> Option<Millis> {
+    let (before, after) = (fresh_data(shown)?, fresh_data(results)?);
+    let within = |spread: Millis| (Math::random() * spread as f64) as Millis;
+    let events =
+        |all: &[&Data]| all.iter().filter_map(|data| data.downcast_ref().map(Events::count)).max();
+    if events(&after).zip(events(&before)).is_some_and(|(now, then)| now >= then + FLOOD) {
+        return Some(within(FLOOD_SPREAD));
+    }
+    // What a tab showed before it was hidden may be long out of date.
+    let now = wall_millis();
+    let is_recent =
+        |it: &QueryState| it.fetched_at.is_some_and(|at| now - at.as_millis() < interval * 3 / 2);
+    if interval < MIN_INTERVAL
+        || before == after
+        || shown.is_empty()
+        || !shown.iter().all(is_recent)
+    {
+        return None;
+    }
+    match after.iter().filter_map(|data| Some(data.matrix()?.bytes())).sum() {
+        0 => None,
+        LARGE_BYTES.. => Some(within(LARGE_SPREAD)),
+        _ if before.iter().zip(&after).all(|(then, now)| then.looks_like(now)) => None,
+        _ => Some(BATCH - now % BATCH),
+    }
+}
+
+fn fresh_data(results: &[QueryState]) -> Option<Vec<&Data>> {
+    results
+        .iter()
+        .map(|it| it.data.as_ref().filter(|_| !it.is_stale && it.error.is_none()))
+        .collect()
+}
