@@ -25,3 +25,11 @@ export function axis(tab, accepts, name = "axis") {
 
 export const reaches = (least, most) => (labels) =>
   Number(labels.at(-1)) >= least && Number(labels.at(-1)) <= most;
+
+/** Keeps the chart that was made last in `window.chart`. */
+export const keepingChart = (tab) =>
+  tab.page.evaluateOnNewDocument(() =>
+    addEventListener("DOMContentLoaded", () => {
+      window.uPlot = new Proxy(window.uPlot, { construct: (Chart, options) => (window.chart = new Chart(...options)) });
+    }),
+  );

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { axis, reaches, recordingAxis } from "../support/canvas.js";
+import { axis, keepingChart, reaches, recordingAxis } from "../support/canvas.js";
 import { shiftClock, withSettableClock } from "../support/conditions.js";
 import { config, panel, RARELY } from "../support/configs.js";
 import { json } from "../support/replies.js";
 import { stage } from "../support/stage.js";
-import { until } from "../support/until.js";
+import { until, untilMatches } from "../support/until.js";
 
 const START = Date.UTC(2026, 0, 1);
 const everyMinute = (rows) => rows.map((row, index) => ({ time: START + index * 60_000, ...row }));
@@ -72,4 +72,28 @@ test("the turn of a minute paints no chart again", async (t) => {
   await frame();
 
   assert.equal(await tab.evaluate(() => window.axis), undefined);
+});
+
+test("a dense chart draws fewer points, and keeps each spike, each gap and each value of its tooltip", async (t) => {
+  const rows = Array.from({ length: 20_000 }, (_, index) => ({ a: index % 7, b: index }));
+  [rows[7_001].a, rows[12_000].a] = [9_000, null];
+  const site = await stage(t, config({ ...RARELY, panels: [panel("timeseries", "chart", { unit: "none" })] }));
+  site.answer("chart", json(everyMinute(rows)));
+  const tab = await site.openTab({ prepare: [keepingChart] });
+  const drawn = () => tab.evaluate(() => window.chart?.data[1] && [...window.chart.data[1]]);
+  await tab.panel("chart").shows({ state: "fresh", points: 39_999, gaps: 1 });
+
+  const thinned = await untilMatches(drawn, (heights) => heights?.length < 5_000);
+  const top = Math.max(...thinned);
+  assert.deepEqual([thinned.filter((height) => height > top / 2).length, thinned.filter((height) => height === null).length], [1, 1]);
+
+  await tab.page.focus("[data-chart]");
+  await tab.page.keyboard.down("Shift");
+  for (const last of [19_999, 19_998, 19_997]) {
+    await tab.page.keyboard.press("ArrowLeft");
+    await tab.shows(".tooltip ul", (text) => text?.replace(/\D/g, "").endsWith(String(last)));
+  }
+
+  await tab.page.setViewport({ width: 3_000, height: 800 });
+  await untilMatches(drawn, (heights) => heights.length > thinned.length);
 });

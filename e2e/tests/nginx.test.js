@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { cp, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { brotliDecompressSync } from "node:zlib";
 import { action, keyOf } from "../support/actions.js";
 import { withViolationsNoted } from "../support/conditions.js";
 import { startNginx, unpackedArchive } from "../support/nginx.js";
@@ -112,13 +111,14 @@ test("hashed files come precompressed and are kept for ever, and the rest are ch
   const wasm = (await readdir(root)).find((name) => name.endsWith(".wasm"));
   const [plain, gzip, brotli] = await Promise.all(["", ".gz", ".br"].map((end) => readFile(join(root, wasm + end))));
 
-  const reply = await ask(wasm);
-
-  assert.equal(reply.headers.get("Content-Type"), "application/wasm");
-  assert.equal(reply.headers.get("Content-Length"), String(gzip.length));
-  assert.match(reply.headers.get("Cache-Control"), /immutable/);
-  assert.ok(plain.equals(Buffer.from(await reply.arrayBuffer())));
-  assert.ok(plain.equals(brotliDecompressSync(brotli)));
+  for (const [accepted, packed] of [["gzip, deflate", gzip], ["gzip, br;q=0", gzip], ["gzip, br, zstd", brotli]]) {
+    const reply = await ask(wasm, { headers: { "Accept-Encoding": accepted } });
+    assert.equal(reply.headers.get("Content-Type"), "application/wasm");
+    assert.equal(reply.headers.get("Content-Length"), String(packed.length), accepted);
+    assert.equal(reply.headers.get("Vary"), "Accept-Encoding");
+    assert.match(reply.headers.get("Cache-Control"), /immutable/);
+    assert.ok(plain.equals(Buffer.from(await reply.arrayBuffer())));
+  }
   for (const name of ["", "dashboard.json", (await (await ask("")).text()).match(/snippets\/.*?\.js/)[0], "offline.js"]) {
     const { headers } = await ask(name);
     assert.equal(headers.get("Cache-Control"), "no-cache", name);

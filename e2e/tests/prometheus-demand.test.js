@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { INTERVAL, stat } from "../support/configs.js";
 import { asked, between, database, INSTANT, metric, openMetrics, PAST, pick, RANGE, stageMetrics } from "../support/metrics.js";
 import { HOUR, MINUTE, series } from "../support/prometheus.js";
-import { held } from "../support/replies.js";
+import { held, json } from "../support/replies.js";
 import { senders } from "../support/request-log.js";
 import { until, untilMatches } from "../support/until.js";
 
@@ -128,4 +128,18 @@ test("tabs with different ranges stay independent, through one leader", async (t
   await leader.close();
   const { updatedAt } = await follower.panel("p1").read();
   await follower.panel("p1").shows({ state: "fresh", points: 21, updatedAt: (time) => time > updatedAt });
+});
+
+test("the charts of a slow refresh all come to show its reply, in every window", async (t) => {
+  const site = await stageMetrics(t, db, { refresh: "5s", panels: [chart(1), chart(2)] });
+  let value = 1;
+  site.server.route(RANGE, (to, { parameters: { end } }) =>
+    json({ status: "success", data: { resultType: "matrix", result: [{ metric: {}, values: [[Number(end), `${value}`]] }] } })(to),
+  );
+  const windows = await site.openWindows(2);
+
+  for (; value <= 2; value++) {
+    const isCurrent = (legend) => legend?.[0]?.[1] === `${value}`;
+    for (const tab of windows) for (const id of ["p1", "p2"]) await tab.panel(id).shows({ state: "fresh", legend: isCurrent });
+  }
 });

@@ -243,3 +243,18 @@ test("an app with use_stream counts each event once in all tabs, across a frozen
   for (const tab of others) await tab.shows('output[data-live="true"]', "30");
   assert.deepEqual(sales, [10, 20]);
 });
+
+test("a restarted server whose first event looks like a repeat leaves a gap", async (t) => {
+  const site = await stage(t, streamConfig(SOURCES.sse));
+  const connections = [];
+  site.server.route("/events", (response) => {
+    response.writeHead(200, { "Content-Type": "text/event-stream" });
+    for (const id of connections.push(response) === 1 ? [1, 2, 3] : [1]) response.write(`id: ${id}\ndata: {"n":1}\n\n`);
+  });
+  const tab = await site.openTab();
+  await tab.panel("count").shows({ state: "fresh", value: 3, message: undefined });
+
+  connections[0].destroy();
+
+  await tab.panel("count").shows({ state: "fresh", value: 3, message: /Events may be missing/ });
+});

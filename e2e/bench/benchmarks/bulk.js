@@ -21,7 +21,11 @@ export async function bulk({ minutes = 1 }) {
       `${WINDOWS} windows show a chart whose whole range of ${columns[0].result.megabytes} MB comes every ${INTERVAL / 1000} s, ` +
       `for ${minutes * 60} s. The bare page fetches it in each window.`,
     columns,
-    rows: [row("Longest task in any window", "longest", 200, " ms"), row("Takeovers", "takeovers", 0)],
+    rows: [
+      row("Longest task in any window, in the first interval", "first", 200, " ms"),
+      row("Longest task after that", "longest", 200, " ms"),
+      row("Takeovers", "takeovers", 0),
+    ],
   };
 }
 
@@ -39,9 +43,11 @@ function endure(contender, duration) {
     while (windows.length < WINDOWS) windows.push(await open());
     const longestTasks = () => Promise.all(windows.map((tab) => tab.evaluate(takeLongestTask)));
     await longestTasks();
-    await sleep(duration);
+    await sleep(INTERVAL);
+    const first = Math.max(...(await longestTasks()));
+    await sleep(duration - INTERVAL);
     const takeovers = contender === lookout ? changesOfSender(server.requests.to(RANGE)) : undefined;
-    return { longest: Math.max(...(await longestTasks())), takeovers, megabytes: Math.round(bytes / 1e6) };
+    return { first, longest: Math.max(...(await longestTasks())), takeovers, megabytes: Math.round(bytes / 1e6) };
   });
 }
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { html } from "../../support/replies.js";
 import { liveSample } from "../sample.js";
 import { INTERVAL, onStage, showsData } from "../stage.js";
 
@@ -23,12 +24,15 @@ export async function hidden() {
     columns: [
       { name: "Hidden follower", cost: costs.hidden },
       { name: "Visible follower", cost: costs.visible },
+      { name: "A hidden page that only parses the messages", cost: costs.listener },
     ],
     rows: [row("Script time per interval", "ScriptDuration"), row("Main-thread time per interval", "TaskDuration")],
   };
 }
 
-async function followerCosts({ browser, url }) {
+async function followerCosts({ browser, server, url }) {
+  server.route("/listener", html('<script>new BroadcastChannel("lookout:/").onmessage = ({ data }) => JSON.parse(data)</script>'));
+  const listening = await browser.openTab(`${server.origin}/listener`);
   const followers = [];
   for (let opened = 0; opened < 3; opened++) {
     const tab = await browser.openTab(url);
@@ -36,8 +40,8 @@ async function followerCosts({ browser, url }) {
     if (opened > 0) followers.push(tab);
   }
   await sleep(SETTLING_INTERVALS * INTERVAL);
-  const [hidden, visible] = await Promise.all(followers.map(costPerInterval));
-  return { hidden, visible };
+  const [hidden, visible, listener] = await Promise.all([...followers, listening].map(costPerInterval));
+  return { hidden, visible, listener };
 }
 
 async function costPerInterval({ cdp }) {

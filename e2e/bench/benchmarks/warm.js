@@ -15,8 +15,8 @@ export function warm() {
     title,
     target: "2 times or less",
     meets: (ours, empty) => ours.ms <= 2 * empty.ms,
-    async measure({ isOurs }) {
-      const ms = await onStage(isOurs ? app : emptyYew, {}, (stage) => timeLoads(stage, isOurs && queries));
+    async measure({ isOurs, time = () => window.shownAt }) {
+      const ms = await onStage(isOurs ? app : emptyYew, {}, (stage) => timeLoads(stage, isOurs && queries, time));
       return { ms, text: `${Math.round(ms)} ms` };
     },
   });
@@ -25,12 +25,12 @@ export function warm() {
     method:
       "From the start of a navigation to the end of the first frame with a value in it, while the " +
       `API does not answer. The median of ${TIMED_LOADS} loads in one tab, after ${WARMING_LOADS} that warm the caches.`,
-    columns: [{ name: "Lookout", isOurs: true }, { name: "An empty Yew app" }],
+    columns: [{ name: "Lookout", isOurs: true }, { name: "An empty Yew app" }, { name: "Lookout, until its wasm runs", isOurs: true, time: configAskedAt }],
     rows: [row("Two stats", lookout, PATHS), row("The sample dashboard", liveSample, ["/sample/*"])],
   };
 }
 
-async function timeLoads({ browser, server, url }, queries) {
+async function timeLoads({ browser, server, url }, queries, time) {
   const tab = await browser.openTab(url, { prepare: [({ page }) => page.evaluateOnNewDocument(noteFirstValue)] });
   if (queries) {
     await showsData(tab);
@@ -41,7 +41,8 @@ async function timeLoads({ browser, server, url }, queries) {
   while (times.length < WARMING_LOADS + TIMED_LOADS) {
     await tab.navigateAway();
     await tab.page.goto(url);
-    times.push(await until(() => tab.evaluate(() => window.shownAt)));
+    await until(() => tab.evaluate(() => window.shownAt));
+    times.push(await tab.evaluate(time));
   }
   return percentile(times.slice(WARMING_LOADS), 50);
 }
@@ -52,4 +53,9 @@ function noteFirstValue() {
     if (!document.querySelector("[data-value]:not([data-value=''])")) requestAnimationFrame(look);
     else setTimeout(() => (window.shownAt = performance.now()));
   });
+}
+
+/** Runs in the page. Asking for the config is the first thing that the wasm does. */
+function configAskedAt() {
+  return performance.getEntriesByName(new URL("dashboard.json", location.href))[0].startTime;
 }

@@ -62,7 +62,8 @@ impl Seen {
 
     /// Whether an event has had its id, whatever its data was.
     pub(crate) fn has_id_of(&self, entry: &Entry) -> bool {
-        self.fingerprints.iter().any(|known| known >> 32 == fingerprint_of(entry) >> 32)
+        let id = fingerprint_of(entry) >> 32;
+        self.fingerprints.iter().any(|known| known >> 32 == id)
     }
 
     /// If `entries` begin a repeat of the events that came after the cursor, how many are still to come.

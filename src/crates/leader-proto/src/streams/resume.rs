@@ -133,10 +133,13 @@ impl Resumption {
 
     pub(super) fn release_if_due(&mut self, cx: &mut Context) -> Vec<Entry> {
         if self.held_until.is_some_and(|until| cx.reached(until)) {
-            self.release()
-        } else {
-            Vec::new()
+            return self.release();
         }
+        // A replay goes on to the cursor. One that stops short may have been a restarted server's news.
+        let is_cut_short = |_: &mut Gap| {
+            self.stage == Stage::Replaying && cx.reached(self.replayed_at + REPLAY_PAUSE)
+        };
+        Vec::from_iter(self.outage.take_if(is_cut_short).map(Entry::Gap))
     }
 
     /// Takes what it holds for new, with a gap before it unless its first id may follow the cursor.

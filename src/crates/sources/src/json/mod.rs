@@ -23,6 +23,7 @@ mod tests;
 
 pub use document::Document;
 pub use error::json_error;
+pub(crate) use pages::PARTIAL;
 pub use query::JsonQuery;
 pub(crate) use records::is_nested;
 pub use records::is_time_name;

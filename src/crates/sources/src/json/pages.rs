@@ -12,6 +12,7 @@ use super::{
 };
 
 const PARTIAL_CONTENT: u16 = 206;
+pub(crate) const PARTIAL: &str = "The server says that this result is partial.";
 
 /// The same request, for the address that `page` names as the next.
 pub(super) fn next(
@@ -130,8 +131,7 @@ fn partial_note(reply: &Json) -> Option<String> {
     let shards = &reply["_shards"];
     let has_failed = shards["failed"].as_u64().is_some_and(|count| count > 0);
     let is_partial = has_failed || (shards.is_object() && reply["timed_out"] == true);
-    graphql_error(reply)
-        .or(is_partial.then(|| "The server says that this result is partial.".into()))
+    graphql_error(reply).or(is_partial.then(|| PARTIAL.into()))
 }
 
 pub(super) fn graphql_error(reply: &Json) -> Option<String> {

@@ -12,13 +12,12 @@ use super::{
     native_histogram,
     samples::on_grid,
 };
-use crate::json::{Document, json_error};
+use crate::json::{Document, PARTIAL, json_error};
 
 const MAX_MESSAGE: usize = 1_000;
 pub(super) const NATIVE_HISTOGRAMS: &str = "Native histograms are left out; show them in a heatmap or a histogram, or wrap them in histogram_quantile.";
 pub(super) const NOT_PROMETHEUS: &str =
     "The reply is not one of Prometheus's or Loki's. Check the source's url.";
-const PARTIAL: &str = "The server says that this result is partial.";
 /// Stands for the answer to a range that lies wholly in the future.
 pub(crate) const FUTURE: &str =
     r#"{"status":"success","data":{"result":[]},"infos":["This range has not begun yet."]}"#;

@@ -25,14 +25,19 @@ pub(super) fn records(text: &str) -> Result<(Json, Vec<String>), FetchError> {
     }
     let Layout { separator, names, rows_above, mut notes } = Layout::of(text)?;
     let below = || rows(text, separator).skip(rows_above);
-    let length = length_without_footer(text, below(), names.len());
+    let size = names.iter().map(|name| name.len() + 8).sum::<usize>();
+    let most_rows = MAX_BYTES_AS_JSON.saturating_sub(text.len()) / size.max(1);
+    let mut within_limit = below();
+    let length = length_without_footer(text, within_limit.by_ref().take(most_rows), names.len());
+    if within_limit.next().is_some() {
+        return refused("This CSV has too many cells to be read here.");
+    }
     let body = || below().take(length);
     if let Some(only) = names.first().filter(|it| length == 0 && names.len() == 1 && is_remark(it))
     {
         return refused(&format!("The CSV has no table, and says: {only:.300}"));
     }
     let mut decimals = vec![Decimals::default(); names.len()];
-    let (size, mut bytes) = (names.iter().map(|name| name.len() + 8).sum::<usize>(), text.len());
     let line = |row: &StringRecord| row.position().map_or(0, |at| at.line());
     let (first, mut total) = (body().next().unwrap_or_default(), None);
     let mut remaining = below().enumerate().peekable();
@@ -40,10 +45,6 @@ pub(super) fn records(text: &str) -> Result<(Json, Vec<String>), FetchError> {
         let end = remaining.peek().map_or(text.len(), |(_, next)| start(next));
         if has_open_quote(&row, text.get(start(&row)..end).unwrap_or_default()) {
             return refused(&format!("A quote on line {} of the CSV is never closed.", line(&row)));
-        }
-        bytes += size;
-        if bytes > MAX_BYTES_AS_JSON {
-            return refused("This CSV has too many cells to be read here.");
         }
         if filled_width(&row) > names.len() {
             let (line, count) = (line(&row), names.len());
