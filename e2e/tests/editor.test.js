@@ -8,7 +8,7 @@ import { withViolationsNoted } from "../support/conditions.js";
 import { config, panel, RARELY, stat } from "../support/configs.js";
 import { doing, drag, field, handle, liesAt, onDesk, openForm, pressWith, save, SHOP, startEditing, withShop, writtenIn } from "../support/editor.js";
 import { keepingDownloads, type } from "../support/metrics.js";
-import { json } from "../support/replies.js";
+import { json, status } from "../support/replies.js";
 import { startServer } from "../support/server.js";
 import { Site } from "../support/site.js";
 import { browserFor, scratchFolder, stage } from "../support/stage.js";
@@ -199,6 +199,26 @@ test("a source is tested and added in the page, and then one leader polls it for
   await untilMatches(async () => new Set((await open.requests.next("/v1", 4)).map(({ headers }) => headers["user-agent"])).size, 1);
   await other.reload();
   await other.panel("panel-1").shows({ state: "fresh", value: 12 });
+});
+
+test("the test of a source takes its headers through no redirect to another origin", async (t) => {
+  const { site, tab } = await editing(t);
+  const elsewhere = await startServer({ headers: { "Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*" } });
+  t.after(() => elsewhere.close());
+  site.server.route("/moved", status(307, { Location: `${elsewhere.origin}/v1` }));
+
+  await tab.click(doing("add-panel"));
+  await tab.click(doing("add-source"));
+  await type(tab, '[name="source-id"]', "till");
+  await type(tab, 'dialog [name="/url"]', "/moved");
+  await tab.click("dialog .more-options > summary");
+  await tab.click('dialog [data-add="/headers"]');
+  await type(tab, 'dialog [name="/headers name 0"]', "X-Team");
+  await type(tab, 'dialog [name="/headers/X-Team"]', "shop");
+  await tab.click(doing("test-source"));
+
+  await tab.shows('[data-source-test="failed"]', /redirects/);
+  assert.deepEqual(elsewhere.requests.all, []);
 });
 
 test("the editor passes axe-core in both themes, and fits 360 px", async (t) => {

@@ -126,10 +126,13 @@ test("no redirect takes a later page out of its source, or a source's headers to
   t.after(() => Promise.all([foreign.close(), elsewhere.close()]));
   const tenant = (url) => ({ type: "json", url, headers: { "X-Scope-OrgID": "shop" } });
   const sources = { api: { type: "json", url: "/api" }, near: tenant("/api"), far: tenant(`${foreign.origin}/api`), moved: tenant("/api") };
-  const panels = [sum("paged", { next: "$.next", select: "$.items[*]" }), ...["near", "far", "moved"].map((id) => panel("stat", id, { query: { source: id } }))];
+  const paged = (id) => sum(id, { next: "$.next", select: "$.items[*]" });
+  const panels = [paged("paged"), paged("slash"), ...["near", "far", "moved"].map((id) => panel("stat", id, { query: { source: id } }))];
   const site = await stage(t, config({ ...RARELY, panels }, { sources }));
   const away = status(307, { Location: `${elsewhere.origin}/api/x` });
   site.answer("paged", (to, { parameters }) => (parameters.page ? away : json({ items: [1], next: "?page=2" }))(to));
+  site.answer("slash", status(301, { Location: "/api/slash/" }));
+  site.answer("slash/", (to, { parameters }) => json({ items: [1], next: parameters.page ? null : "?page=2" })(to));
   site.answer("near", away);
   foreign.route("/api/far", (to, { method }) => (method === "OPTIONS" ? status(204) : away)(to));
   site.answer("moved", status(301, { Location: "/api/here" }));
@@ -140,6 +143,7 @@ test("no redirect takes a later page out of its source, or a source's headers to
   await tab.panel("paged").shows({ state: "error", message: /next page redirects/ });
   for (const id of ["near", "far"]) await tab.panel(id).shows({ state: "error", message: /redirects to another page/ });
   await tab.panel("moved").shows({ state: "fresh", value: 7 });
+  await tab.panel("slash").shows({ state: "fresh", value: 2 });
   assert.deepEqual(elsewhere.requests.all, []);
 });
 

@@ -6,7 +6,7 @@ import { sum } from "../figures.js";
 const PANELS = WALL.panels.length;
 /** At a 30 s interval, one refresh in this many is Lookout's half-hourly whole one. */
 const WHOLE_EVERY = 60;
-/** The least that tails can cost. Lookout's are as long. */
+/** The least that tails can cost. Lookout's short ones are as long. */
 const bareTails = { name: "Bare page with tails", install: (server, settings) => barePage.install(server, { ...settings, tail: 360 }) };
 
 export async function refresh() {
@@ -29,7 +29,7 @@ export async function refresh() {
     method:
       `${PANELS} charts of ${SERIES_PER_PANEL} series over 6 h, all on one screen, from a real Prometheus. ` +
       "The bare page fetches everything at each refresh, and draws it with `JSON.parse` and uPlot. " +
-      "With tails, it fetches 6 minutes, and draws only if there is a new point. " +
+      "With tails, it fetches 6 minutes, as Lookout does at four polls in five, and draws only if there is a new point. " +
       "Bytes are reply bodies on the wire, gzipped, and include Lookout's share of the whole fetch that it makes " +
       "every half hour, at a 30 s interval. Main-thread time is processor time, and includes the time between refreshes.",
     columns: [lookout, barePage, bareTails],

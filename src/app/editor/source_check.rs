@@ -1,9 +1,9 @@
 //! Tries a source before it is added. Only this tab asks, once, and it sends no sign-in of its own.
 
-use gloo::events::EventListener;
+use gloo::{events::EventListener, utils::window};
 use js_sys::Promise;
 use lookout_dashboard::{Source, SourceKind};
-use reqwasm::http::{Request, RequestCache, RequestMode};
+use reqwasm::http::{Request, RequestCache, RequestMode, RequestRedirect, Response};
 use serde_json::Value as Json;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
@@ -42,11 +42,27 @@ async fn check_http(source: &Source, controller: &AbortController) -> Result<Str
     let url = yew_leader::Endpoint::new(&source.id, &source.url).get(path).url;
     let plain =
         || Request::new(&url).cache(RequestCache::NoStore).abort_signal(Some(&controller.signal()));
-    let (request, began) = (
-        source.headers.iter().fold(plain(), |request, (name, value)| request.header(name, value)),
-        wall_millis(),
-    );
-    let Ok(reply) = request.send().await else {
+    let with_headers = || {
+        source.headers.iter().fold(plain(), |request, (name, value)| request.header(name, value))
+    };
+    let first_hop = || with_headers().redirect(RequestRedirect::Manual);
+    // As for a panel, no redirect may take the headers to another origin.
+    let request = match window().location().origin() {
+        _ if source.headers.is_empty() => plain(),
+        Ok(origin) if url.starts_with(&format!("{origin}/")) => {
+            with_headers().mode(RequestMode::SameOrigin)
+        }
+        _ => first_hop(),
+    };
+    let (began, is_readable) =
+        (wall_millis(), |reply: &Response| reply.status() != yew_leader::Response::REDIRECTED);
+    let Some(reply) = request.send().await.ok().filter(is_readable) else {
+        if first_hop().send().await.is_ok_and(|reply| !is_readable(&reply)) {
+            return Err(
+                "It redirects, and this page may not follow. Give the address that it leads to."
+                    .into(),
+            );
+        }
         return Err(match plain().mode(RequestMode::NoCors).send().await {
             Ok(_) => "The server answers, but does not let this page read it. It must allow this page's origin by CORS.".into(),
             Err(_) => format!("Nothing answers at {url}, or this page's Content-Security-Policy does not allow it."),

@@ -41,7 +41,6 @@ pub(crate) struct Expectation {
 }
 
 struct Unanswered {
-    asked_at: Instant,
     take_over_at: Instant,
     postponed: bool,
 }
@@ -50,6 +49,8 @@ pub(crate) struct Watchdog {
     /// The latest probe or answer.
     exchanged_at: Instant,
     unanswered: Option<Unanswered>,
+    /// When any tab first asked, since the leader was last heard.
+    probed_at: Option<Instant>,
     takeovers: Vec<Instant>,
     /// The latest late timer, late answer or takeover.
     overloaded_at: Instant,
@@ -60,6 +61,7 @@ impl Default for Watchdog {
         Self {
             exchanged_at: Instant::LONG_AGO,
             unanswered: None,
+            probed_at: None,
             takeovers: Vec::new(),
             overloaded_at: Instant::LONG_AGO,
         }
@@ -75,9 +77,15 @@ impl Watchdog {
 
     /// The leader did something, though perhaps not what is overdue.
     pub(crate) fn hear_progress(&mut self, now: Instant) {
-        if self.unanswered.take().is_some_and(|it| now - it.asked_at > PUNCTUAL) {
+        self.unanswered = None;
+        if self.probed_at.take().is_some_and(|at| now - at > PUNCTUAL) {
             self.overloaded_at = now;
         }
+    }
+
+    /// Another tab's counts too, so that all followers judge the answer alike.
+    pub(crate) fn note_probe(&mut self, now: Instant) {
+        self.probed_at.get_or_insert(now);
     }
 
     pub(crate) fn inherit(&mut self, before: &mut Self) {
@@ -125,7 +133,7 @@ impl Watchdog {
             }
             let (_, patience) = self.limits(now, expected);
             let take_over_at = now + patience + STAGGER * (rank - turns);
-            self.unanswered = Some(Unanswered { asked_at: now, take_over_at, postponed: false });
+            self.unanswered = Some(Unanswered { take_over_at, postponed: false });
             return self.probe(cx);
         };
         if !cx.reached(unanswered.take_over_at) {
@@ -143,6 +151,7 @@ impl Watchdog {
 
     fn probe(&mut self, cx: &mut Context) -> Option<Escalation> {
         self.exchanged_at = cx.now();
+        self.note_probe(cx.now());
         cx.reached(cx.now() + GRACE);
         cx.reached(self.unanswered.as_ref()?.take_over_at);
         Some(Escalation::Probe)

@@ -62,7 +62,7 @@ impl Query for HealthQuery {
 
     fn decode(&self, response: Response, cx: &DecodeContext) -> Result<Document, FetchError> {
         // A page to sign in on says nothing of the service behind it.
-        if response.was_redirected && response.is_web_page() {
+        if response.redirected_to.is_some() && response.is_web_page() {
             return Err(FetchError::Redirected);
         }
         self.report(Some(response.status), cx)

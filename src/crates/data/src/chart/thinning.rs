@@ -9,7 +9,8 @@ const MIN_DENSITY: f64 = 3.0;
 
 impl Plot {
     /// The same picture of `span` from two samples a pixel: the lowest and the highest of each line.
-    /// A pixel in which a line breaks keeps all of its samples. Nothing, if there are few anyway.
+    /// Where a line breaks, or goes on beyond the next pixel, it matters which sample is first or
+    /// last, and the pixel keeps them all. Nothing, if there are few anyway.
     pub fn thinned(&self, (from, to): (f64, f64), pixels: f64) -> Option<Self> {
         // The samples next to the span give its lines their ends.
         let first = self.times.partition_point(|time| *time < from).saturating_sub(1);
@@ -18,14 +19,15 @@ impl Plot {
             return None;
         }
         // Counted from 1970, so that the picture does not shimmer as its span moves.
-        let pixel_of = |time: f64| (time / ((to - from) / pixels)).floor();
+        let width = (to - from) / pixels;
+        let pixel_of = |time: f64| (time / width).floor();
         let mut times = Vec::new();
         let mut lines = vec![Vec::new(); self.lines.len()];
         let mut start = first;
         for pixel in self.times[first..end].chunk_by(|a, b| pixel_of(*a) == pixel_of(*b)) {
             let samples = start..start + pixel.len();
             start = samples.end;
-            match self.extremes(samples.clone()) {
+            match self.extremes(samples.clone(), width) {
                 Some(extremes) => {
                     times.extend([pixel[0], pixel[pixel.len() - 1]]);
                     lines
@@ -45,18 +47,22 @@ impl Plot {
     }
 
     /// For each line, if two samples can stand for these in all of them.
-    fn extremes(&self, samples: Range<usize>) -> Option<Vec<[f64; 2]>> {
-        let lines = (samples.len() > 2).then_some(&self.lines)?;
+    fn extremes(&self, samples: Range<usize>, width: f64) -> Option<Vec<[f64; 2]>> {
+        let around = samples.start.saturating_sub(1)..self.times.len().min(samples.end + 1);
+        let is_dense = self.times[around.clone()].windows(2).all(|pair| pair[1] - pair[0] <= width);
+        let lines = (is_dense && samples.len() > 2).then_some(&self.lines)?;
         let mut found = Vec::with_capacity(lines.len());
         for line in lines {
-            found.push(extremes(&line[samples.clone()])?);
+            let is_skip = |index: usize| Point::from(line[index]) == Point::Skip;
+            let leaps = is_skip(around.start) || is_skip(around.end - 1);
+            found.push(extremes(&line[samples.clone()], leaps)?);
         }
         Some(found)
     }
 }
 
-/// In the order in which they come. Nothing, if the line also breaks among them.
-fn extremes(samples: &[f64]) -> Option<[f64; 2]> {
+/// In the order in which they come. `leaps` says that the line has no sample just before or after.
+fn extremes(samples: &[f64], leaps: bool) -> Option<[f64; 2]> {
     let (mut low, mut high, mut is_rising) = (f64::INFINITY, f64::NEG_INFINITY, true);
     let (mut drawn, mut has_gap) = (0, false);
     for &sample in samples {
@@ -75,9 +81,9 @@ fn extremes(samples: &[f64]) -> Option<[f64; 2]> {
     match (drawn, has_gap) {
         (0, true) => Some([Point::Gap.into(); 2]),
         (0, false) => Some([Point::Skip.into(); 2]),
-        (_, true) => None,
-        (1, _) => Some([low, Point::Skip.into()]),
-        _ => Some(if is_rising { [low, high] } else { [high, low] }),
+        (1, false) => Some([low, Point::Skip.into()]),
+        (_, false) if !leaps => Some(if is_rising { [low, high] } else { [high, low] }),
+        _ => None,
     }
 }
 
@@ -122,6 +128,20 @@ mod tests {
         );
         assert!(whole.thinned((0.0, 8.0), 3.0).is_none());
         assert!(whole.thinned((2.0, 3.0), 2.0).is_none());
+    }
+
+    #[test]
+    fn a_line_leaves_a_burst_at_its_last_value_and_joins_the_next_at_its_first() {
+        let [before, after] =
+            [[0.0, 100.0, 0.0, 5.0], [6.0, 100.0, 0.0, 100.0]].map(|burst| burst.map(Point::At));
+        let times = [0.0, 1.0, 2.0, 3.0, 12.0, 13.0, 14.0, 15.0].into();
+        let pause = Plot { times, ..plot(&[[before, after].concat()]) };
+        let among_others = plot(&[[before, [Point::Skip; 4], [Point::Skip; 4], after].concat()]);
+        for whole in [pause, among_others] {
+            let thin = whole.thinned((0.0, 16.0), 2.0).unwrap();
+            let values = Vec::from_iter(thin.points(0).filter_map(Point::value));
+            assert!(values.windows(2).any(|pair| pair == [5.0, 6.0]), "{values:?}");
+        }
     }
 
     proptest! {

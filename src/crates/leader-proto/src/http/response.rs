@@ -28,8 +28,8 @@ pub struct Response {
     pub content_type: Option<String>,
     /// Its `Link` header, which another origin must also expose.
     pub link: Option<String>,
-    /// It is from another address than the one that was asked.
-    pub was_redirected: bool,
+    /// The address that it is from, if that is not the one that was asked.
+    pub redirected_to: Option<String>,
     /// Its headers say that it is for one user alone.
     pub is_private: bool,
     /// Its body, decoded by the charset that it declares.
@@ -66,7 +66,7 @@ impl Response {
     pub(crate) fn denial(&self) -> Option<FetchError> {
         match self.status {
             Self::UNAUTHORIZED | Self::FORBIDDEN => Some(FetchError::Status(self.status)),
-            _ => (self.was_redirected && self.is_success() && self.is_web_page())
+            _ => (self.redirected_to.is_some() && self.is_success() && self.is_web_page())
                 .then_some(FetchError::Redirected),
         }
     }

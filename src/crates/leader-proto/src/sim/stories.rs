@@ -79,14 +79,18 @@ fn a_leader_that_has_been_late_or_polls_seldom_may_block_for_longer() {
         world.hang(0);
         world.run_for(duration);
         world.wake(0);
-        world.run_for(2_070);
+        world.run_for(2_000);
     };
-    let mut world = with_tabs(3, Profile::default());
-    let epoch = world.epoch();
-    for duration in [[900; 20], [1_600; 20]].concat() {
-        block(&mut world, duration);
+    for late_by in [450, 600, 850] {
+        let mut world = with_tabs(5, Profile::default());
+        let epoch = world.epoch();
+        for duration in [late_by, 1_600] {
+            let next_poll = world.server.times().last().unwrap() + 1_000;
+            world.run_for(next_poll - world.time - 20);
+            block(&mut world, duration + 20);
+        }
+        assert_eq!(world.epoch(), epoch, "after a poll that was {late_by} ms late");
     }
-    assert_eq!(world.epoch(), epoch);
 
     for phase in (0..2_000).step_by(250) {
         let mut world = with_tabs(3, slow(2_000));

@@ -364,6 +364,7 @@ impl Tab {
             }
             Message::Probe(epoch) => {
                 self.election.hear_epoch(&mut self.cx, epoch);
+                self.following.watchdog.note_probe(self.cx.now());
                 self.hear_probe();
             }
             Message::Invalidate(id, prefixes) => self.invalidate(id, prefixes),

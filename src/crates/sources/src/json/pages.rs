@@ -25,7 +25,8 @@ pub(super) fn next(
         Paging::Selected(selector) => selected(selector, &parse(&request.url, response)?.json)?,
     };
     let Some(written) = written else { return Ok(None) };
-    let url = Iri::parse_unchecked(request.url.as_str()).resolve_unchecked(written.trim());
+    let base = response.redirected_to.as_ref().unwrap_or(&request.url);
+    let url = Iri::parse_unchecked(base.as_str()).resolve_unchecked(written.trim());
     let url = url.as_str().split('#').next().unwrap_or_default().to_owned();
     if climbs(&url) {
         return Err(FetchError::PageElsewhere);

@@ -72,7 +72,7 @@ pub(super) async fn read(
         age: header("Age"),
         content_type: header("Content-Type"),
         link: header("Link"),
-        was_redirected: response.redirected(),
+        redirected_to: response.redirected().then(|| response.url()),
         is_private: says("Cache-Control", "private") || says("Vary", "cookie"),
         body,
         extension,
