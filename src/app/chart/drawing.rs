@@ -11,6 +11,8 @@ use crate::app::same::Same;
 pub struct Drawing {
     pub picture: Same<Picture>,
     pub span: (f64, f64),
+    /// The chart's width on the device.
+    pixels: f64,
     /// Set where the picture has more samples than the chart has pixels for.
     thinned: Option<Plot>,
 }
@@ -22,7 +24,7 @@ impl Drawing {
             |line: &Line| has_points(&line.style) || line.style.draw == Some(Draw::Bars);
         let may_thin = !figure.lines.is_empty() && !figure.lines.iter().any(marks_each);
         let thinned = may_thin.then(|| figure.plot.thinned(span, pixels)).flatten();
-        Self { picture: picture.clone(), span, thinned }
+        Self { picture: picture.clone(), span, pixels, thinned }
     }
 
     pub fn is_thinned(&self) -> bool {
@@ -59,14 +61,30 @@ impl Drawing {
         column.into()
     }
 
-    /// A sample between two gaps has no line to show it.
+    /// Samples between two gaps that lie within a pixel or so have no line to show them.
     pub fn lone_points(&self, line: usize) -> JsValue {
         let (figure, plot) = (&self.picture.figure, self.plot());
-        let may_have_one =
-            line < figure.lines.len() && (plot.times.len() == 1 || !figure.is_unbroken(line));
-        let runs = if may_have_one { plot.runs(line) } else { Vec::new() };
-        let lone = runs.into_iter().filter(|(first, last)| first == last);
-        let lone: Array = lone.map(|(at, _)| JsValue::from(at)).collect();
-        if lone.length() == 0 { JsValue::NULL } else { lone.into() }
+        let is_series = figure.lines.get(line).is_some_and(|line| !line.is_floor);
+        let narrow = 2.0 * (self.span.1 - self.span.0) / self.pixels.max(1.0);
+        let is_brief = plot
+            .times
+            .first()
+            .zip(plot.times.last())
+            .is_some_and(|(first, last)| last - first < narrow);
+        let may_have_one = is_series && (is_brief || !figure.is_unbroken(line));
+        let lone =
+            if may_have_one { plot.extremes_of_short_runs(line, narrow) } else { Vec::new() };
+        if lone.is_empty() {
+            JsValue::NULL
+        } else {
+            lone.into_iter().map(JsValue::from).collect::<Array>().into()
+        }
+    }
+
+    /// The times that the cursor can reach, and the index of the first.
+    pub fn times_in_view(&self) -> (&[f64], usize) {
+        let (times, (from, to)) = (&self.picture.figure.plot.times, self.span);
+        let first = times.partition_point(|time| *time < from);
+        (&times[first..times.partition_point(|time| *time <= to).max(first)], first)
     }
 }

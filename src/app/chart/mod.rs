@@ -24,8 +24,6 @@ use super::{route, same::Same, theme::Theme, time::time_in};
 
 /// A drag over less time than this is taken for a slip of the hand.
 const MIN_ZOOM: f64 = 1_000.0;
-/// The arrow keys cross a chart in about this many presses.
-const KEY_STOPS: usize = 50;
 /// A chart of more is set up in a task of its own: with its legend, it would hold up scrolling.
 const MAX_LINES_AT_ONCE: usize = 20;
 
@@ -90,15 +88,17 @@ fn Canvas(ChartProps { picture, zone, describe }: &ChartProps) -> Html {
         }
     });
     let onkeydown = {
-        let (instance, stride) = (instance.clone(), figure.plot.times.len().div_ceil(KEY_STOPS));
+        let instance = instance.clone();
         move |event: KeyboardEvent| {
-            let samples = if event.shift_key() { 1 } else { stride as isize };
-            let samples = match event.key().as_str() {
-                "ArrowLeft" if !event.alt_key() && !event.meta_key() => -samples,
-                "ArrowRight" if !event.alt_key() && !event.meta_key() => samples,
+            let direction = match event.key().as_str() {
+                "ArrowLeft" if !event.alt_key() && !event.meta_key() => -1,
+                "ArrowRight" if !event.alt_key() && !event.meta_key() => 1,
                 _ => return,
             };
-            instance.borrow().iter().for_each(|instance| instance.move_cursor(samples));
+            instance
+                .borrow()
+                .iter()
+                .for_each(|instance| instance.move_cursor(direction, event.shift_key()));
         }
     };
     let onblur = {

@@ -44,6 +44,12 @@ pub struct Look {
     pub zone: Zone,
 }
 
+impl Look {
+    pub fn series_count(&self) -> usize {
+        self.lines.iter().filter(|line| !line.is_floor).count()
+    }
+}
+
 /// Where the pointer is.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Cursor {

@@ -23,6 +23,8 @@ use crate::app::same::Same;
 
 /// The least room between two labels of a vertical axis.
 const PIXELS_PER_TICK: f64 = 26.0;
+/// The arrow keys cross a chart in about this many presses.
+const KEY_STOPS: usize = 50;
 
 #[wasm_bindgen]
 extern "C" {
@@ -254,12 +256,13 @@ impl Instance {
         self.chart.over().into()
     }
 
-    /// Moves the cursor by so many samples, or from nowhere to the last.
-    pub fn move_cursor(&self, samples: isize) {
+    /// Moves the cursor left (-1) or right (1), by one sample if `is_fine`, or from nowhere to the last.
+    pub fn move_cursor(&self, direction: isize, is_fine: bool) {
         let Some(drawing) = self.drawn.borrow().clone() else { return };
-        let times = &drawing.picture.figure.plot.times;
-        let moved =
-            pointed_at(&self.chart, &drawing.picture).map(|at| at.saturating_add_signed(samples));
+        let (times, first) = drawing.times_in_view();
+        let stride = if is_fine { 1 } else { times.len().div_ceil(KEY_STOPS) as isize };
+        let moved = pointed_at(&self.chart, &drawing.picture)
+            .map(|at| at.saturating_sub(first).saturating_add_signed(direction * stride));
         if let Some(time) = moved.and_then(|at| times.get(at)).or(times.last()) {
             self.put_cursor(self.chart.pixel_of(*time, "x").max(0.0));
         }

@@ -39,6 +39,12 @@ pub fn parse(text: &str, resolve: Resolve) -> Result<Loaded, Problem> {
             format!("this is version {version}, and this build reads version {VERSION}{advice}");
         return Err(Problem::error("version", cause));
     }
+    if json.as_object().is_some_and(|file| !file.contains_key("version")) {
+        return Err(Problem::error(
+            "version",
+            format!("this key is missing; add \"version\": {VERSION}"),
+        ));
+    }
     let (file, mut problems) = read(&json)?;
     problems.extend(Problem::of_encoding(text));
     problems.extend(repeated_keys(text));

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     frame::{Extent, Frame},
-    style::{Axis, Color, Style},
+    style::{Axis, Color, Draw, Style},
     unit::Unit,
 };
 
@@ -18,6 +18,8 @@ pub struct Line {
     pub axis: usize,
     /// The line that it is stacked on, or down to which its area reaches.
     pub below: Option<usize>,
+    /// It is no series, and is not seen. A stacked line rests on it where the one below has gaps.
+    pub is_floor: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -90,10 +92,17 @@ impl Figure {
                 None => stacks.extend(is_stacked.then(|| (key, vec![index]))),
             }
             let style = Style { title: None, ..(*style).clone() };
-            figure.lines.push(Line { color: (*color).clone(), style, axis, below });
+            figure.lines.push(Line {
+                color: (*color).clone(),
+                style,
+                axis,
+                below,
+                is_floor: false,
+            });
         }
         for ((axis, is_negative, _), lines) in &stacks {
             figure.plot.stack(lines, as_shares);
+            figure.add_floors(lines);
             let shares_axis_with =
                 |line: &Line| line.axis == *axis && line.style.negative == Some(true);
             if !is_negative && !figure.lines.iter().any(shares_axis_with) {
@@ -120,6 +129,26 @@ impl Figure {
         figure
     }
 
+    /// An area that reached down to a line with gaps would have those gaps too.
+    fn add_floors(&mut self, stack: &[usize]) {
+        for (place, pair) in stack.windows(2).enumerate() {
+            let is_bare = |(lower, upper)| lower == Point::Gap && upper != Point::Gap;
+            if self.plot.points(pair[0]).zip(self.plot.points(pair[1])).any(is_bare) {
+                let lower = &self.lines[pair[0]];
+                let style = Style {
+                    draw: lower.style.draw.filter(|draw| *draw != Draw::Points),
+                    line_width: Some(0),
+                    fill: Some(0),
+                    ..Style::default()
+                };
+                let floor = Line { style, below: None, is_floor: true, ..lower.clone() };
+                self.lines[pair[1]].below = Some(self.lines.len());
+                self.lines.push(floor);
+                self.plot.lines.push(self.plot.floor_on(&stack[..=place]));
+            }
+        }
+    }
+
     /// For lanes, which are painted apart.
     pub fn without_lines(times: std::rc::Rc<[f64]>) -> Self {
         Self { plot: Plot { times, lines: Vec::new() }, ..Self::default() }
@@ -132,9 +161,10 @@ impl Figure {
 
     /// The points that are drawn, and the breaks between them.
     pub fn counts(&self) -> (usize, usize) {
-        let broken = (0..self.surveys.len()).filter(|line| !self.is_unbroken(*line));
+        let series = || (0..self.lines.len()).filter(|line| !self.lines[*line].is_floor);
+        let broken = series().filter(|line| !self.is_unbroken(*line));
         let breaks = broken.map(|line| self.plot.runs(line).len().saturating_sub(1));
-        (self.surveys.iter().map(|survey| survey.drawn).sum(), breaks.sum())
+        (series().map(|line| self.surveys[line].drawn).sum(), breaks.sum())
     }
 
     /// One for each axis, fitted to the samples within a span of time.
@@ -253,6 +283,20 @@ mod tests {
             [[Some(0.25)], [Some(-0.25)], [Some(1.0)], [Some(-1.0)]]
         );
         assert_eq!(figure(&lines, false).axes[0].min, None);
+    }
+
+    #[test]
+    fn a_line_rests_on_what_is_left_of_its_stack() {
+        let (stacked, gap) = (Style { stack: Some(true), ..Style::default() }, f64::NAN);
+        let values = [[1.0, 1.0, gap], [2.0, gap, gap], [4.0; 3]];
+        let lines = values.each_ref().map(|values| (&values[..], stacked.clone()));
+        let figure = figure(&lines, false);
+        assert_eq!(
+            Vec::from_iter(figure.lines.iter().map(|line| line.below)),
+            [None, Some(0), Some(3), None]
+        );
+        assert_eq!(tops(&figure)[3], [3.0, 1.0, 0.0].map(Some));
+        assert_eq!(figure.counts(), (6, 0));
     }
 
     #[test]

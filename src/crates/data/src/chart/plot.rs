@@ -102,6 +102,28 @@ impl Plot {
             self.points(line).enumerate().map(|(index, point)| with(index, point).into()).collect();
     }
 
+    /// The lowest and highest sample of each run that lasts less than `duration`, as indices.
+    pub fn extremes_of_short_runs(&self, line: usize, duration: f64) -> Vec<usize> {
+        let (samples, mut found) = (&self.lines[line], Vec::new());
+        for (first, last) in self.runs(line) {
+            if self.times[last] - self.times[first] < duration {
+                let drawn = || (first..=last).filter(|index| samples[*index].is_finite());
+                let by_value = |a: &usize, b: &usize| samples[*a].total_cmp(&samples[*b]);
+                found.extend(drawn().min_by(by_value).into_iter().chain(drawn().max_by(by_value)));
+            }
+        }
+        found.dedup();
+        found
+    }
+
+    /// The top of these stacked lines, where the uppermost has gaps.
+    pub fn floor_on(&self, lines: &[usize]) -> Rc<[f64]> {
+        let top = |index: usize| {
+            lines.iter().rev().find_map(|line| Point::from(self.lines[*line][index]).value())
+        };
+        (0..self.times.len()).map(|index| top(index).unwrap_or(0.0)).collect()
+    }
+
     /// The stretches of a line between its gaps, each as the indices of its first and last point.
     pub fn runs(&self, line: usize) -> Vec<(usize, usize)> {
         let (mut runs, mut is_open) = (Vec::<(usize, usize)>::new(), false);
@@ -156,6 +178,15 @@ mod tests {
         let plot = Plot::align(&[&Frame::of_samples(&[0.0, 10.0], &[1.0, 2.0])]);
         assert_eq!([-5.0, 4.0, 6.0, 99.0].map(|time| plot.nearest(time)), [0, 0, 1, 1].map(Some));
         assert_eq!(Plot::default().nearest(0.0), None);
+    }
+
+    #[test]
+    fn a_run_too_short_for_a_line_is_marked_at_its_extremes() {
+        let times = Vec::from_iter((0..11).map(f64::from));
+        let values = [7.0, f64::NAN, 2.0, 9.0, 3.0, f64::NAN, 1.0, 1.0, 1.0, 1.0, 1.0];
+        let plot = Plot::align(&[&Frame::of_samples(&times, &values)]);
+        assert_eq!(plot.extremes_of_short_runs(0, 3.0), [0, 2, 3]);
+        assert_eq!(plot.extremes_of_short_runs(0, 0.5), [0]);
     }
 
     #[test]
