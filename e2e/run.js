@@ -1,7 +1,7 @@
 // Runs the browser tests: all of them, or the files that are named. LOOKOUT_BROWSER picks the browser.
 //
 // Some files mostly wait for polls and timers, and others keep a core busy. Any fixed number at once
-// would leave cores idle or starve the tabs, so another file starts whenever there is time to spare.
+// would leave cores idle or starve the tabs, so each test takes a turn, and the turns follow the load.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -12,9 +12,10 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const TESTS = join(import.meta.dirname, "tests");
-const AT_ONCE = { least: 4, most: Math.max(8, availableParallelism()) };
-/** The share of the cores' time that must have been idle, over `SAMPLE_MS`, for one more to start. */
-const SPARE = 0.15;
+const TURNS = new URL("support/turns.js", import.meta.url);
+const AT_ONCE = { least: 2, most: Math.max(8, availableParallelism()) };
+/** Shares of the cores' time over `SAMPLE_MS`. Above `spare` there is one more turn, and below `overloaded` one less. */
+const IDLE = { spare: 0.12, overloaded: 0.02 };
 const SAMPLE_MS = 1000;
 
 /** Chromium takes a minute to throttle a tab. Of the other files, the size tells the length well enough. */
@@ -38,7 +39,8 @@ await runSideBySide(jobs.filter((job) => !job.isAlone));
 // These fill the cores. Beside others, a leader would starve and rightly be replaced.
 for (const job of jobs.filter((job) => job.isAlone)) await run(job);
 
-for (const title of tally.failedFiles) console.log(`Failed: ${title}`);
+// Again at the end, which is the part of a long log that is kept and read.
+for (const { title, causes } of tally.failedFiles) console.log(`Failed: ${title}\n${causes}`);
 console.log(`${tally.passed} passed, ${tally.failed} failed`);
 process.exitCode = tally.failedFiles.length > 0 ? 1 : 0;
 
@@ -59,23 +61,31 @@ function jobsOf(file) {
   });
 }
 
-async function runSideBySide(waiting) {
-  const running = new Set();
-  function startNext() {
-    const done = run(waiting.shift()).then(() => {
-      running.delete(done);
-      fill();
-    });
-    running.add(done);
+async function runSideBySide(jobs) {
+  /** What starts a file, or lets it go on to its next test. */
+  const waiting = jobs.map((job) => () => run(job, takeTurn).then(() => (left--, endTurn())));
+  let [left, running, idle] = [jobs.length, 0, 1];
+  function giveTurn() {
+    running++;
+    waiting.shift()();
   }
   function fill() {
-    while (waiting.length > 0 && running.size < AT_ONCE.least) startNext();
+    while (waiting.length > 0 && running < AT_ONCE.least) giveTurn();
+  }
+  function endTurn() {
+    running--;
+    if (waiting.length > 0 && idle > IDLE.overloaded) giveTurn();
+    fill();
+  }
+  function takeTurn(goOn) {
+    waiting.unshift(goOn);
+    endTurn();
   }
   fill();
-  while (waiting.length > 0) {
-    if ((await idleShare()) > SPARE && waiting.length > 0 && running.size < AT_ONCE.most) startNext();
+  while (left > 0) {
+    idle = await idleShare();
+    if (idle > IDLE.spare && waiting.length > 0 && running < AT_ONCE.most) giveTurn();
   }
-  await Promise.all(running);
 }
 
 async function idleShare() {
@@ -86,16 +96,17 @@ async function idleShare() {
 }
 
 /** Prints the file's report in one piece. */
-async function run({ file, browser, flags }) {
-  const child = spawn(process.execPath, ["--test", "--test-reporter=spec", ...flags, file], {
+async function run({ file, browser, flags }, takeTurn = (goOn) => goOn()) {
+  const child = spawn(process.execPath, [`--import=${TURNS}`, "--test-reporter=spec", ...flags, file], {
     env: { ...process.env, LOOKOUT_BROWSER: browser },
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "inherit", "ipc"],
   });
+  child.on("message", () => takeTurn(() => child.send("go")));
   const [report, [status]] = await Promise.all([text(child.stdout), once(child, "close")]);
   const title = `${relative(".", file)} in ${browser}`;
   console.log(`==> ${title}\n${report}`);
   const count = (word) => Number(report.match(new RegExp(`ℹ ${word} (\\d+)`))?.[1] ?? 0);
   tally.passed += count("pass");
   tally.failed += count("fail") + count("cancelled");
-  if (status !== 0) tally.failedFiles.push(title);
+  if (status !== 0) tally.failedFiles.push({ title, causes: report.split("failing tests:")[1] ?? "" });
 }

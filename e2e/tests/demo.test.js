@@ -10,6 +10,10 @@ import { browserFor, scratchFolder } from "../support/stage.js";
 import { EventServer, live, streamConfig } from "../support/streams.js";
 import { untilMatches } from "../support/until.js";
 
+/** The paths that the first dashboard reads, each once a second. A slow machine only lowers that rate. */
+const PATHS = { atFirst: 4, withAllRows: 5 };
+const isOnePoller = (rate) => rate > 0.8 * PATHS.atFirst && rate < 1.2 * PATHS.atFirst;
+
 /** The server averages over three seconds, so the fourth reading from now owes nothing to the past. */
 async function settledRate(tab) {
   let reading = await tab.panel("rate").shows({ state: "fresh" });
@@ -36,7 +40,6 @@ test("in the demo all panels are live, and more tabs bring no more traffic", asy
   const { url } = await startDemo(t);
   let front = await browser.openTab(url);
   await untilAllFresh(front, "rate");
-  const alone = await settledRate(front);
 
   for (let opened = 0; opened < 3; opened++) {
     front = await browser.tabOpenedBy(() => front.click("[data-open-tab]"));
@@ -45,7 +48,7 @@ test("in the demo all panels are live, and more tabs bring no more traffic", asy
   await front.panel("tabs").shows({ value: 4 });
   const together = await settledRate(front);
   // A second poller would double it.
-  assert.ok(together > 0 && together < 1.5 * alone, `from ${alone} to ${together} a second`);
+  assert.ok(together > 0 && together < 1.5 * PATHS.withAllRows, `${together} a second`);
 
   await front.click('nav a[href="#/d/details"]');
   await untilAllFresh(front, "volumes");
@@ -77,17 +80,17 @@ test("the demo's switch multiplies the traffic and the connections by the tabs, 
   await browser.openTab(url);
   const front = await browser.openTab(url);
   await front.panel("tabs").shows({ value: 3 });
-  const shared = await settledRate(front);
+  await front.panel("rate").shows({ value: isOnePoller });
 
   await front.click("[data-election]");
   await front.panel("connections").shows({ value: 3 });
-  await front.panel("rate").shows({ value: (rate) => rate > 2.5 * shared });
+  await front.panel("rate").shows({ value: (rate) => rate > 2.5 * PATHS.atFirst });
   // The tabs switch one after the other, so an earlier warning may count two.
   await untilMatches(async () => (await front.texts('[data-line][data-level="warning"]')).at(-1), /from 3 clients/);
 
   await front.click("[data-election]");
   await front.panel("connections").shows({ value: 1 });
-  await front.panel("rate").shows({ value: (rate) => rate < 1.2 * shared });
+  await front.panel("rate").shows({ value: isOnePoller });
   await first.close();
   await front.shows('[data-panel="traffic"] [data-marks="1"]');
   await front.panel("log").shows({ state: "fresh", message: undefined });

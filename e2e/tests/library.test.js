@@ -132,7 +132,7 @@ test("fresh data is fetched once for all tabs, and stale data again on focus and
   const passStaleTime = (tab) =>
     tab.evaluate(() => {
       const { now } = Date;
-      Date.now = () => now() + 11_000;
+      Date.now = () => now() + 301_000;
     });
   site.answer("me", json({ name: "Grace" }));
   await Promise.all([first, second].map(passStaleTime));

@@ -71,6 +71,15 @@ async function allStayFresh(site, tabs) {
   for (const tab of tabs) await tab.panel("orders").shows({ state: "fresh", value: (value) => value > nth });
 }
 
+/** The service worker of the tab's own build has replaced that of the release. */
+function untilWorkerIsOwn(tab) {
+  const isOwn = () => {
+    const { state, scriptURL } = navigator.serviceWorker.controller;
+    return state === "activated" && decodeURIComponent(scriptURL).includes(document.querySelector("[data-wasm]").dataset.wasm);
+  };
+  return until(() => tab.evaluate(isOwn));
+}
+
 describe("an upgrade", { skip }, () => {
   test("opens actions, a sign-in, a saved dashboard and settings whole", async (t) => {
     const { site, authority, effects, take, answer, requests } = await stageRelease(t);
@@ -161,6 +170,7 @@ describe("an upgrade", { skip }, () => {
       await act(fresh[1], 4);
       await allStayFresh(site, [...old, ...fresh]);
       await until(() => effects.length === 4);
+      await untilWorkerIsOwn(fresh[0]);
 
       const [going, staying] = closing === "old" ? [old, fresh] : [fresh, old];
       for (const tab of going) await tab.close();

@@ -1,7 +1,14 @@
 //! What the shop asks of its server.
 
 use serde::{Deserialize, Serialize};
-use yew_leader::{Endpoint, Json, Mutation, OptimisticUpdates, Query, QueryKey, Request};
+use yew_leader::{
+    Endpoint, Json, Mutation, OptimisticUpdates, Query, QueryKey, QueryOptions, Request, minutes,
+};
+
+/// The shop's data seldom changes by itself, so a new tab need not fetch it again.
+pub fn options() -> QueryOptions {
+    QueryOptions { stale_time: minutes(5), ..QueryOptions::default() }
+}
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Order {

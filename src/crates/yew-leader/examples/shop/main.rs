@@ -12,14 +12,14 @@ use yew_leader::{
 };
 
 use crate::{
-    api::{Cancel, OrderById, Person, me},
+    api::{Cancel, OrderById, Person, me, options},
     orders::Orders,
 };
 
 #[component]
 fn Greeting() -> HtmlResult {
     let retry = Retry::times(2).after(millis(100));
-    let user = use_suspense_query(me(), QueryOptions { retry, ..QueryOptions::default() })?;
+    let user = use_suspense_query(me(), QueryOptions { retry, ..options() })?;
     Ok(html! {
         <>
             if let Some(user) = user.data { <h1>{ format!("Hello, {}", user.name) }</h1> }

@@ -5,16 +5,16 @@ use yew_leader::{
     QueryOptions, use_client, use_dependent_query, use_mutation, use_paged_query, use_query,
 };
 
-use crate::api::{Cancel, OrderById, customer, page_from};
+use crate::api::{Cancel, OrderById, customer, options, page_from};
 
 #[component]
 pub fn Orders() -> Html {
     let (client, chosen) = (use_client(), use_state(|| None));
     let list =
-        use_paged_query(page_from(1), QueryOptions::default(), |_, page| page.next.map(page_from));
+        use_paged_query(page_from(1), options(), |_, page| page.next.map(page_from));
     let buttons = list.pages.iter().flat_map(|page| &page.ids).map(|&id| {
         let (client, chosen) = (client.clone(), chosen.setter());
-        let onmouseenter = move |_| client.prefetch(&OrderById(id), QueryOptions::default());
+        let onmouseenter = move |_| client.prefetch(&OrderById(id), options());
         html! { <button name="order" value={id.to_string()} {onmouseenter} onclick={move |_| chosen.set(Some(id))}>{ id }</button> }
     });
     html! {
@@ -33,10 +33,10 @@ struct DetailsProps {
 
 #[component]
 fn Details(&DetailsProps { id }: &DetailsProps) -> Html {
-    let options = QueryOptions { keep_previous_data: true, ..QueryOptions::default() };
-    let result = use_query(OrderById(id.unwrap_or_default()), options.enabled(id.is_some()));
+    let keeping = QueryOptions { keep_previous_data: true, ..options() };
+    let result = use_query(OrderById(id.unwrap_or_default()), keeping.enabled(id.is_some()));
     let buyer = result.data.as_ref().map(|order| customer(order.customer));
-    let buyer = use_dependent_query(buyer, QueryOptions::default());
+    let buyer = use_dependent_query(buyer, options());
     let cancel = use_mutation::<Cancel>();
     let Some(order) = result.data else { return html! { <p>{ "Choose an order." }</p> } };
     let (id, progress) = (order.id, cancel.progress.clone());
