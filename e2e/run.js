@@ -24,7 +24,7 @@ const LONGEST = "throttling.test.js";
 const OTHER_BROWSERS = {
   firefox: { files: ["handover", "invalidation", "lease", "polling", "opening"], leavesOut: "crash|freez|hang|hung" },
   webkit: {
-    files: ["handover", "invalidation", "polling", "cache", "outbox", "actions-once", "streams", "chart", "parts"],
+    files: ["handover", "invalidation", "polling", "cache", "outbox", "actions-once", "streams", "chart", "parts", "large-replies"],
     // It also takes so long over a flood that the leader is replaced.
     leavesOut: "crash|freez|frozen|hang|hung|restart|the browser|offline|cleared|cookie|double tap|pointer|flood",
   },

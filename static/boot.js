@@ -5,7 +5,7 @@ const KIOSK_RETRY_MS = 10_000;
 /** The parameters of a view. Any other on the page's own address belongs to the host. */
 const VIEW_PARAMETER = /^(kiosk|rotate|playlist|fit|compare|toggle|from|to|refresh|timezone|viewPanel|var-[^=]+)(=|$)/;
 
-const { js = "", wasm, promql, parts = "" } = /** @type {HTMLElement} */ (document.querySelector("[data-wasm]")).dataset;
+const { js = "", wasm, promql, worker: workerJs = "", parts = "" } = /** @type {HTMLElement} */ (document.querySelector("[data-wasm]")).dataset;
 let hasStopped = false;
 
 // Rust cannot unwind here, so an exception that has passed through it leaves it as broken as a panic.
@@ -16,6 +16,7 @@ addEventListener("unhandledrejection", ({ reason }) => isPanic(reason) && crash(
 let failedImports = 0;
 Object.assign(window, {
   importPromqlEditor: () => import(`${promql}#${failedImports}`).catch((error) => (failedImports++, Promise.reject(error))),
+  startAppWorker,
 });
 
 moveKioskIntoHash();
@@ -27,6 +28,13 @@ try {
   keepForOffline();
 } catch (error) {
   stop("data-boot-error", "Lookout could not start", String(error));
+}
+
+/** @param {WebAssembly.Module} module */
+function startAppWorker(module) {
+  const started = new Worker(workerJs, { type: "module" });
+  started.postMessage({ js: new URL(js, location.href).href, module });
+  return started;
 }
 
 /** @param {string} query Without its first `?`. People add `?kiosk` to one that has parameters. */

@@ -17,6 +17,7 @@ mod file_reader;
 mod header;
 mod icon;
 mod kiosk;
+mod large_reply;
 mod links;
 mod notifications;
 mod on_demand;
@@ -36,8 +37,11 @@ mod upkeep;
 mod window_event;
 mod zone;
 
-/// Renders the dashboard into `#app`.
+/// Renders the dashboard into `#app`, unless this is a Worker.
 pub fn start() {
+    if web_sys::window().is_none() {
+        return large_reply::serve();
+    }
     let root = gloo::utils::document().get_element_by_id("app");
     yew::Renderer::<shell::App>::with_root(root.unwrap_or_else(|| gloo::utils::body().into()))
         .render();

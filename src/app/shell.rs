@@ -12,6 +12,7 @@ use super::{
     added_sources::{Sources, use_stored_sources},
     banners::{config_problems, reload},
     browser::{DeployedFile, Deployment, base_path, reload_page, team_cache},
+    large_reply,
     pages::Pages,
     same::Same,
     theme::ThemeProvider,
@@ -47,7 +48,10 @@ fn Deployed(DeployedProps { deployment }: &DeployedProps) -> Html {
         .register(|registry| lookout_sources::register(registry, &sources.all))
         .timings(site.presence)
         .release(deployment.release.clone())
-        .intercept(team_cache::name_headers)
+        .intercept(|request| {
+            team_cache::name_headers(request);
+            large_reply::read_in_worker(request);
+        })
         .build();
     let site = use_memo(sources.all.clone(), |all| Site { sources: all.to_vec(), ..site.clone() });
     html! {

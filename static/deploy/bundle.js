@@ -69,6 +69,6 @@ for (const script of staged(/^(boot-.*|offline|lookout-.*|snippets.*)\.js$/)) {
 }
 // uPlot would throw as it loads where the locale is "C", as on a bare kiosk. Lookout writes all numbers itself.
 rewrite(staged(/^uPlot.*\.js$/)[0], (code) => code.replace(/new Intl\.NumberFormat\([^)]*\)/, 'new Intl.NumberFormat("en-US")'));
-const promql = addPart("promql", "js", bundle("static/promql.js"));
+const [promql, worker] = ["promql", "worker"].map((name) => addPart(name, "js", bundle(`static/${name}.js`)));
 const parts = readdirSync(join(SITE, "parts")).map((name) => `./parts/${name}`);
-rewrite(join(SITE, "index.html"), (page) => page.replace('<meta name="build"', `$& data-promql="${promql}" data-parts="${parts}"`));
+rewrite(join(SITE, "index.html"), (page) => page.replace('<meta name="build"', `$& data-promql="${promql}" data-worker="${worker}" data-parts="${parts}"`));

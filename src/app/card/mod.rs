@@ -119,16 +119,20 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
     // While it loads, the data is that of another variable or range.
     let is_previous = *state == State::Loading && data.is_some();
     let view = use_part(panel::view(content.map_or(PanelKind::Stat, |content| content.kind)));
-    let (state, shown) = match (content.zip(data.as_ref()), view) {
-        (None, _) => (state, None),
-        (_, Err(Absence::Loading)) => (&State::Loading, None),
-        (_, Err(Absence::Failed(notice))) => (&State::Error, Some(notice)),
-        (Some((content, data)), Ok(view)) => {
-            let (content, data, scope) = (content.into(), data.into(), scope.into());
-            let (zone, is_fresh) = (viewing.zone, *state == State::Fresh);
-            let props = ViewProps { content, data, is_previous, scope, zone, is_fresh };
-            (state, Some(panel::budgeted(|| view(&props))))
-        }
+    let props = content.zip(data.as_ref()).map(|(content, data)| {
+        let (content, data, scope) = (content.into(), data.into(), scope.into());
+        let (zone, is_fresh) = (viewing.zone, *state == State::Fresh);
+        ViewProps { content, data, is_previous, scope, zone, is_fresh }
+    });
+    // The card is rendered at each poll, also at one that brings nothing new.
+    let drawn = use_memo((props.clone(), view.is_ok()), |(props, _)| {
+        let (props, view) = props.as_ref().zip(view.as_ref().ok())?;
+        Some(panel::budgeted(|| view(props)))
+    });
+    let (state, shown) = match (props, view) {
+        (Some(_), Err(Absence::Loading)) => (&State::Loading, None),
+        (Some(_), Err(Absence::Failed(notice))) => (&State::Error, Some(notice)),
+        _ => (state, (*drawn).clone()),
     };
 
     let title = scope.text(&panel.title);

@@ -52,19 +52,20 @@ impl Outcome {
         Self { state, ..self.clone() }
     }
 
-    /// Between two steps a reply is mostly the same as the last, and then nothing is drawn again.
+    /// Between two steps a reply is mostly the same as the last, and then it is not read or drawn again.
     pub fn of(plan: &Rc<Plan>, results: &[QueryState], previous: &Self, offset: Offset) -> Self {
         let is_sound = results.iter().all(|result| result.error.is_none() && !result.is_stale);
         let replies = is_sound.then(|| results.iter().map(|result| result.data.clone()).collect());
         let is_same_plan = previous.plan.as_ref() == Some(plan);
         let remarks = remarks(plan, results);
-        if previous.state == State::Fresh
+        if matches!(previous.state, State::Fresh | State::Empty | State::Error)
             && is_same_plan
             && is_sound
             && remarks == previous.remarks
             && previous.replies.as_ref().is_some_and(|known| look_alike(known, results))
         {
-            return Self { updated_at: oldest(results), replies, ..previous.clone() };
+            let updated_at = previous.updated_at.and(oldest(results));
+            return Self { updated_at, replies, ..previous.clone() };
         }
         let mut read = Self::read(plan, results, previous, is_same_plan, offset);
         if read.state != State::Loading {

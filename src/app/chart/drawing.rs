@@ -27,10 +27,6 @@ impl Drawing {
         Self { picture: picture.clone(), span, pixels, thinned }
     }
 
-    pub fn is_thinned(&self) -> bool {
-        self.thinned.is_some()
-    }
-
     fn plot(&self) -> &Plot {
         self.thinned.as_ref().unwrap_or(&self.picture.figure.plot)
     }
@@ -79,12 +75,5 @@ impl Drawing {
         } else {
             lone.into_iter().map(JsValue::from).collect::<Array>().into()
         }
-    }
-
-    /// The times that the cursor can reach, and the index of the first.
-    pub fn times_in_view(&self) -> (&[f64], usize) {
-        let (times, (from, to)) = (&self.picture.figure.plot.times, self.span);
-        let first = times.partition_point(|time| *time < from);
-        (&times[first..times.partition_point(|time| *time <= to).max(first)], first)
     }
 }

@@ -84,7 +84,7 @@ pub enum Event {
     Selected(f64, f64),
     /// Why an axis has no labels.
     Refused(String),
-    /// Its lines were thinned for another width than this.
+    /// To this width, which decides how its lines are thinned and which bursts are marked.
     Resized(i32),
 }
 
@@ -213,16 +213,14 @@ impl Instance {
         options.set("hooks.draw", callbacks.hook(&drawn, Box::new(paint)));
 
         let chart = UPlot::new(&options.0, JsValue::NULL, host).ok()?;
-        let (resized, element, shown) = (chart.clone(), host.clone(), drawn.clone());
+        let (resized, element) = (chart.clone(), host.clone());
         let size_of = |host: &HtmlElement| (host.client_width(), host.client_height());
         let size = std::cell::Cell::new(size_of(host));
         let resize = callbacks.add(Box::new(move |_, _| {
             // An observer also reports the size that it finds at first.
             if size.replace(size_of(&element)) != size.get() {
                 resized.set_size(&Options::size_of(&element).0);
-                if shown.borrow().as_ref().is_some_and(|drawing| drawing.is_thinned()) {
-                    on_resize.emit(Event::Resized(size.get().0));
-                }
+                on_resize.emit(Event::Resized(size.get().0));
             }
             JsValue::UNDEFINED
         }));
@@ -259,7 +257,9 @@ impl Instance {
     /// Moves the cursor left (-1) or right (1), by one sample if `is_fine`, or from nowhere to the last.
     pub fn move_cursor(&self, direction: isize, is_fine: bool) {
         let Some(drawing) = self.drawn.borrow().clone() else { return };
-        let (times, first) = drawing.times_in_view();
+        let plot = &drawing.picture.figure.plot;
+        let in_view = plot.within(drawing.span);
+        let (first, times) = (in_view.start, &plot.times[in_view]);
         let stride = if is_fine { 1 } else { times.len().div_ceil(KEY_STOPS) as isize };
         let moved = pointed_at(&self.chart, &drawing.picture)
             .map(|at| at.saturating_sub(first).saturating_add_signed(direction * stride));

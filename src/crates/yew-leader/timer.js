@@ -3,12 +3,15 @@
 // wasm-bindgen puts this module beside the app, and it starts itself as the Worker. So there is no
 // file to copy, and no blob: address for a Content-Security-Policy to refuse.
 
+/** An app that runs its wasm in a Worker of its own loads this module there too. */
+const NAME = "yew-leader timer";
+
 export function startTimerWorker() {
-  return new Worker(import.meta.url, { type: "module" });
+  return new Worker(import.meta.url, { type: "module", name: NAME });
 }
 
 // Each message is a delay in milliseconds, which replaces the last and is answered when it has passed.
-if (typeof document === "undefined") {
+if (typeof document === "undefined" && self.name === NAME) {
   /** @type {number | undefined} */
   let timer;
   addEventListener("message", ({ data: delay }) => {

@@ -45,8 +45,8 @@ pub use error::{
     SetupError, StorageError, SubmitError,
 };
 pub use http::{
-    Auth, BodyReader, Cookies, Endpoint, Extension, Identity, MakeBodyReader, Method, Redirects,
-    Request, Response, Scheme, Secret,
+    Auth, BodyFuture, BodyReader, Cookies, Endpoint, Extension, Identity, MakeBodyReader, Method,
+    Redirects, Request, Response, Scheme, Secret,
 };
 pub use id::{Epoch, TabId, Ticket, fingerprint};
 pub use io::{

@@ -9,9 +9,9 @@ use crate::{
 const GRACE: Duration = millis(400);
 /// How long it then has to answer.
 const PATIENCE: Duration = millis(1_300);
-/// Where polls are closer together than those two, a leader that has been punctual is asked this soon.
+/// Where those two would cost a second poll, a leader that has been punctual is asked this soon.
 const SHORT_GRACE: Duration = millis(200);
-/// It is then replaced in time for the next poll, but never before a result is this late.
+/// It is then replaced in time for that poll, unless its result would be less late than this.
 const MIN_LATENESS: Duration = millis(930);
 /// What a successor needs to get the lock and send its request.
 const HANDOVER: Duration = millis(70);
@@ -99,12 +99,16 @@ impl Watchdog {
         self.overloaded_at = now;
     }
 
+    /// A leader that has answered since its result was due is waiting for a slow server.
+    fn is_silent(&self, expected: Expectation) -> bool {
+        self.exchanged_at < expected.at
+    }
+
     /// How long to wait before asking, and how long for the answer.
     fn limits(&self, now: Instant, expected: Expectation) -> (Duration, Duration) {
-        let lateness = (expected.interval - HANDOVER).max(MIN_LATENESS);
-        // A leader that has answered since then is waiting for a slow server.
-        let is_silent = self.exchanged_at < expected.at;
-        if is_silent && lateness < GRACE + PATIENCE && now - self.overloaded_at > TAKEOVER_WINDOW {
+        let lateness = expected.interval - HANDOVER;
+        let saves_a_poll = (MIN_LATENESS..GRACE + PATIENCE).contains(&lateness);
+        if saves_a_poll && self.is_silent(expected) && now - self.overloaded_at > TAKEOVER_WINDOW {
             return (SHORT_GRACE, lateness - SHORT_GRACE);
         }
         let recent = self.takeovers.iter().filter(|at| now - **at < TAKEOVER_WINDOW).count();
@@ -128,9 +132,10 @@ impl Watchdog {
                 return None;
             }
             // What has only just been asked for has always been due, and shows no late timer.
-            if now - ask_at > PUNCTUAL && self.exchanged_at < expected.at {
+            if now - ask_at > PUNCTUAL && self.is_silent(expected) {
                 self.overloaded_at = now;
             }
+            // Anew, since this very timer may have shown load.
             let (_, patience) = self.limits(now, expected);
             let take_over_at = now + patience + STAGGER * (rank - turns);
             self.unanswered = Some(Unanswered { take_over_at, postponed: false });

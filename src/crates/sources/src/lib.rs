@@ -26,6 +26,7 @@ mod tests;
 
 pub use action::ActionRequest;
 pub use annotations::{Annotation, annotations};
+pub use endpoint::endpoint;
 pub use json::{Document, JsonQuery};
 pub use moment::Moment;
 pub use output::Output;

@@ -168,15 +168,10 @@ impl Figure {
     }
 
     /// One for each axis, fitted to the samples within a span of time.
-    pub fn scales(&self, (from, to): (f64, f64)) -> Vec<Scale> {
-        let times = &self.plot.times;
-        let first = times.partition_point(|time| *time < from);
-        let end = times.partition_point(|time| *time <= to);
+    pub fn scales(&self, span: (f64, f64)) -> Vec<Scale> {
+        let within = self.plot.within(span);
         // Between two samples, the line from one to the other is what shows.
-        let shown = match end > first + 1 {
-            true => first..end,
-            false => first.saturating_sub(1)..times.len().min(end.max(first) + 1),
-        };
+        let shown = if within.len() > 1 { within } else { self.plot.around(within) };
         let scale = |(axis, style)| Scale::new(style, self.extent_on(axis, shown.clone()));
         self.axes.iter().enumerate().map(scale).collect()
     }

@@ -1,6 +1,6 @@
 //! Series on one time axis, as a chart needs them.
 
-use std::rc::Rc;
+use std::{ops::Range, rc::Rc};
 
 use crate::{
     frame::{Frame, shared_times},
@@ -65,8 +65,18 @@ impl Plot {
     pub fn nearest(&self, time: f64) -> Option<usize> {
         let after = self.times.partition_point(|other| *other < time);
         let distance = |index: &usize| (self.times[*index] - time).abs();
-        let around = after.saturating_sub(1)..self.times.len().min(after + 1);
-        around.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        self.around(after..after).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// The indices of the times within a span.
+    pub fn within(&self, (from, to): (f64, f64)) -> Range<usize> {
+        let first = self.times.partition_point(|time| *time < from);
+        first..self.times.partition_point(|time| *time <= to).max(first)
+    }
+
+    /// With one more index on each side, where there is one.
+    pub(super) fn around(&self, indices: Range<usize>) -> Range<usize> {
+        indices.start.saturating_sub(1)..self.times.len().min(indices.end + 1)
     }
 
     pub fn points(&self, line: usize) -> impl Iterator<Item = Point> + Clone {

@@ -13,8 +13,7 @@ impl Plot {
     /// last, and the pixel keeps them all. Nothing, if there are few anyway.
     pub fn thinned(&self, (from, to): (f64, f64), pixels: f64) -> Option<Self> {
         // The samples next to the span give its lines their ends.
-        let first = self.times.partition_point(|time| *time < from).saturating_sub(1);
-        let end = self.times.len().min(self.times.partition_point(|time| *time <= to) + 1);
+        let Range { start: first, end } = self.around(self.within((from, to)));
         if pixels < 1.0 || from >= to || ((end - first) as f64) < MIN_DENSITY * pixels {
             return None;
         }
@@ -48,7 +47,7 @@ impl Plot {
 
     /// For each line, if two samples can stand for these in all of them.
     fn extremes(&self, samples: Range<usize>, width: f64) -> Option<Vec<[f64; 2]>> {
-        let around = samples.start.saturating_sub(1)..self.times.len().min(samples.end + 1);
+        let around = self.around(samples.clone());
         let is_dense = self.times[around.clone()].windows(2).all(|pair| pair[1] - pair[0] <= width);
         let lines = (is_dense && samples.len() > 2).then_some(&self.lines)?;
         let mut found = Vec::with_capacity(lines.len());

@@ -13,7 +13,7 @@ pub use credentials::Secret;
 pub use endpoint::Endpoint;
 pub(crate) use endpoint::EndpointId;
 pub use extension::Extension;
-pub use request::{BodyReader, Cookies, MakeBodyReader, Method, Redirects, Request};
+pub use request::{BodyFuture, BodyReader, Cookies, MakeBodyReader, Method, Redirects, Request};
 pub use response::Response;
 pub(crate) use response::json_error;
 

@@ -1,9 +1,12 @@
 //! A request, as data that a driver sends.
 
+use std::pin::Pin;
+
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
 use super::extension::Extension;
+use crate::error::FetchError;
 
 /// An HTTP method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize, Deserialize)]
@@ -50,9 +53,12 @@ pub trait BodyReader {
     /// Takes the next piece, which may end anywhere.
     fn push(&mut self, bytes: &[u8]);
 
-    /// Gives the response's `body` and its `extension`.
-    fn finish(self: Box<Self>) -> (String, Extension);
+    /// Is called after the last piece.
+    fn finish(self: Box<Self>) -> BodyFuture;
 }
+
+/// A response's `body` and its `extension`. A reader that works on another thread gives them later.
+pub type BodyFuture = Pin<Box<dyn Future<Output = Result<(String, Extension), FetchError>>>>;
 
 /// Makes the [`BodyReader`] for a request, if that needs one.
 pub type MakeBodyReader = fn(&Request) -> Option<Box<dyn BodyReader>>;

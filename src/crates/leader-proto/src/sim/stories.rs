@@ -74,7 +74,7 @@ fn a_hung_leader_is_replaced_by_one_tab_and_then_follows() {
 }
 
 #[test]
-fn a_leader_that_has_been_late_or_polls_seldom_may_block_for_longer() {
+fn a_leader_that_has_been_late_or_that_haste_would_not_help_may_block_for_longer() {
     let block = |world: &mut World, duration| {
         world.hang(0);
         world.run_for(duration);
@@ -92,12 +92,14 @@ fn a_leader_that_has_been_late_or_polls_seldom_may_block_for_longer() {
         assert_eq!(world.epoch(), epoch, "after a poll that was {late_by} ms late");
     }
 
-    for phase in (0..2_000).step_by(250) {
-        let mut world = with_tabs(3, slow(2_000));
+    for (interval, phase) in
+        [400, 2_000].into_iter().flat_map(|it| (0..8).map(move |n| (it, it * n / 8)))
+    {
+        let mut world = with_tabs(3, slow(interval));
         let epoch = world.epoch();
         world.run_for(phase);
         block(&mut world, 1_600);
-        assert_eq!(world.epoch(), epoch, "{phase} ms on");
+        assert_eq!(world.epoch(), epoch, "{phase} ms into {interval}");
     }
 }
 

@@ -23,5 +23,6 @@ pub use native_histogram::LOWER;
 pub use options::OptionsCall;
 pub use query::PrometheusQuery;
 pub use reply::{Reply, texts};
+pub use samples::{Handover, SampleReader, Sifted};
 pub use source::PrometheusSource;
 pub use step::nearest_step;

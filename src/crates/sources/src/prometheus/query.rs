@@ -46,6 +46,12 @@ enum Shape {
     Future,
 }
 
+impl Expected {
+    pub(super) fn slice(&self) -> Option<Slice> {
+        if let Shape::Range(slice) = self.shape { Some(slice) } else { None }
+    }
+}
+
 impl PrometheusQuery {
     pub fn new(source: &Source, call: ApiCall) -> Self {
         let Source { kind, scrape_interval, overlap, .. } = *source;
@@ -201,8 +207,7 @@ impl Query for PrometheusQuery {
 }
 
 fn sample_reader(request: &Request) -> Option<Box<dyn BodyReader>> {
-    let Shape::Range(slice) = request.extension.get::<Expected>()?.shape else { return None };
-    Some(Box::new(SampleReader::new(slice.grid())))
+    Some(Box::new(SampleReader::for_request(request)?))
 }
 
 fn seconds(time: Millis) -> String {

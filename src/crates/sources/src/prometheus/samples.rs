@@ -3,8 +3,11 @@
 
 use std::rc::Rc;
 
-use leader_proto::{BodyReader, Extension};
+use leader_proto::{BodyFuture, BodyReader, Extension, Request};
 use lookout_data::{ABSENT, MAX_SERIES, Millis};
+use serde::{Deserialize, Serialize};
+
+use super::query::Expected;
 
 /// How many brackets are open at a series' keys, in `{"data": {"result": [{"values": …`.
 const SERIES_DEPTH: usize = 4;
@@ -13,7 +16,7 @@ const KEY: &[u8] = b"\"values\"";
 const LONGEST_PAIR: usize = 1_000;
 
 /// The times that a range is asked for.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grid {
     pub(super) step: Millis,
     /// In steps since 1970.
@@ -21,11 +24,26 @@ pub struct Grid {
     pub(super) steps: usize,
 }
 
-/// It leaves the reply with an index into the samples in place of each list of them.
+/// What a reader has made of its bytes.
+#[derive(Default)]
+pub struct Sifted {
+    /// The reply, with an index into the series in place of each list of samples.
+    pub rest: Vec<u8>,
+    pub series: Vec<Rc<[f64]>>,
+}
+
+/// What a reader needs in order to go on where another has ended a list.
+#[derive(Serialize, Deserialize)]
+pub struct Handover {
+    grid: Grid,
+    lists: usize,
+}
+
 pub struct SampleReader {
     grid: Grid,
-    rest: Vec<u8>,
-    series: Vec<Rc<[f64]>>,
+    sifted: Sifted,
+    /// How many have ended, in this reader or in one before it.
+    lists: usize,
     depth: usize,
     in_string: bool,
     is_escaped: bool,
@@ -35,24 +53,58 @@ pub struct SampleReader {
 
 impl BodyReader for SampleReader {
     fn push(&mut self, mut bytes: &[u8]) {
-        while !bytes.is_empty() {
-            bytes = match self.list.is_some() {
-                true => self.read_list(bytes),
-                false => self.read_outside(bytes),
-            };
+        while let Some((_, remainder)) = self.read_to_handover(bytes) {
+            bytes = remainder;
         }
     }
 
-    fn finish(self: Box<Self>) -> (String, Extension) {
-        let body = String::from_utf8_lossy(&self.rest).trim_start_matches('\u{feff}').into();
-        (body, Extension::new(self.series))
+    fn finish(self: Box<Self>) -> BodyFuture {
+        Box::pin(std::future::ready(Ok(self.into_body())))
+    }
+}
+
+impl From<Handover> for SampleReader {
+    fn from(Handover { grid, lists }: Handover) -> Self {
+        Self { lists, depth: SERIES_DEPTH, ..Self::new(grid) }
+    }
+}
+
+impl From<SampleReader> for Sifted {
+    fn from(reader: SampleReader) -> Self {
+        reader.sifted
     }
 }
 
 impl SampleReader {
-    pub fn new(grid: Grid) -> Self {
-        let (rest, series) = Default::default();
-        Self { grid, rest, series, depth: 0, in_string: false, is_escaped: false, list: None }
+    fn new(grid: Grid) -> Self {
+        let (sifted, lists, depth) = Default::default();
+        Self { grid, sifted, lists, depth, in_string: false, is_escaped: false, list: None }
+    }
+
+    /// Nothing, unless the request is for a range.
+    pub fn for_request(request: &Request) -> Option<Self> {
+        Some(Self::new(request.extension.get::<Expected>()?.slice()?.grid()))
+    }
+
+    /// Reads to the end of the next list, if that is in `bytes`, and then returns what follows it.
+    pub fn read_to_handover<'a>(&mut self, mut bytes: &'a [u8]) -> Option<(Handover, &'a [u8])> {
+        if self.list.is_none() {
+            bytes = self.read_outside(bytes);
+        }
+        let remainder = self.read_list(bytes)?;
+        Some((Handover { grid: self.grid, lists: self.lists }, remainder))
+    }
+
+    /// Takes what the reader after it has made of the remainder.
+    pub fn append(&mut self, Sifted { rest, series }: Sifted) {
+        self.sifted.rest.extend(rest);
+        self.sifted.series.extend(series);
+    }
+
+    pub fn into_body(self) -> (String, Extension) {
+        let Sifted { rest, series } = self.sifted;
+        let body = String::from_utf8_lossy(&rest).trim_start_matches('\u{feff}').into();
+        (body, Extension::new(series))
     }
 
     /// Up to the start of the next list. Returns what follows.
@@ -71,22 +123,20 @@ impl SampleReader {
                 b']' | b'}' => self.depth = self.depth.saturating_sub(1),
                 _ => {}
             }
-            self.rest.push(byte);
+            self.sifted.rest.push(byte);
         }
         &[]
     }
 
     /// Lists past the limit stay text, since each costs a whole range however few samples it has.
     fn is_at_list(&self) -> bool {
-        let key = self.rest.trim_ascii_end().strip_suffix(b":").unwrap_or_default();
-        self.depth == SERIES_DEPTH
-            && self.series.len() < MAX_SERIES
-            && key.trim_ascii_end().ends_with(KEY)
+        let key = self.sifted.rest.trim_ascii_end().strip_suffix(b":").unwrap_or_default();
+        self.depth == SERIES_DEPTH && self.lists < MAX_SERIES && key.trim_ascii_end().ends_with(KEY)
     }
 
-    /// Up to the end of the list. Returns what follows.
-    fn read_list<'a>(&mut self, mut bytes: &'a [u8]) -> &'a [u8] {
-        let Some((samples, pending)) = &mut self.list else { return bytes };
+    /// Returns what follows the list, if one ends in `bytes`.
+    fn read_list<'a>(&mut self, mut bytes: &'a [u8]) -> Option<&'a [u8]> {
+        let (samples, pending) = self.list.as_mut()?;
         while let Some(end) = memchr::memchr(b']', bytes) {
             let is_pair = if pending.is_empty() {
                 place(&bytes[..end], &self.grid, samples)
@@ -96,15 +146,16 @@ impl SampleReader {
             };
             bytes = &bytes[end + 1..];
             if !is_pair {
-                self.rest.extend(self.series.len().to_string().bytes());
-                self.series.extend(self.list.take().map(|(samples, _)| samples.into()));
-                return bytes;
+                self.sifted.rest.extend(self.lists.to_string().bytes());
+                self.sifted.series.extend(self.list.take().map(|(samples, _)| samples.into()));
+                self.lists += 1;
+                return Some(bytes);
             }
         }
         pending.extend_from_slice(
             &bytes[..bytes.len().min(LONGEST_PAIR.saturating_sub(pending.len()))],
         );
-        &[]
+        None
     }
 }
 

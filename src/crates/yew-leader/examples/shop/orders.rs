@@ -10,8 +10,7 @@ use crate::api::{Cancel, OrderById, customer, options, page_from};
 #[component]
 pub fn Orders() -> Html {
     let (client, chosen) = (use_client(), use_state(|| None));
-    let list =
-        use_paged_query(page_from(1), options(), |_, page| page.next.map(page_from));
+    let list = use_paged_query(page_from(1), options(), |_, page| page.next.map(page_from));
     let buttons = list.pages.iter().flat_map(|page| &page.ids).map(|&id| {
         let (client, chosen) = (client.clone(), chosen.setter());
         let onmouseenter = move |_| client.prefetch(&OrderById(id), options());

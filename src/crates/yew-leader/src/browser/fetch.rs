@@ -1,8 +1,6 @@
 //! HTTP, with a limit on size and a cause for each failure.
 
-use std::{cell::Cell, rc::Rc};
-
-use gloo::{events::EventListener, timers::future::TimeoutFuture, utils::window};
+use gloo::{timers::future::TimeoutFuture, utils::window};
 use js_sys::Uint8Array;
 use leader_proto::{BodyReader, Cookies, Extension, FetchError, Redirects, Request, Response};
 use reqwasm::http::{self, Method, RequestCache, RequestCredentials, RequestMode, RequestRedirect};
@@ -12,10 +10,13 @@ use web_sys::{
     AbortSignal, ReadableStreamDefaultReader, ReadableStreamReadResult, TextDecoder, Url,
 };
 
+use super::lifecycle::watch_for_leaving;
+
 /// How long a page that was asked to go is given to do so.
 const LEAVING_TAKES: u32 = 2_000;
 
 /// Sends a request from this tab alone, outside the election, and reads up to `max_bytes` of its reply.
+/// With a limit of 0 it does not wait for a body, which suits a request that needs none.
 pub async fn fetch(
     request: &Request,
     max_bytes: usize,
@@ -31,22 +32,18 @@ pub(super) async fn send<T>(
     signal: Option<&AbortSignal>,
     read: impl AsyncFnOnce(http::Response) -> Result<T, FetchError>,
 ) -> Result<T, FetchError> {
-    let is_leaving = Rc::new(Cell::new(false));
-    let _listener = EventListener::new(&window(), "beforeunload", {
-        let is_leaving = is_leaving.clone();
-        move |_| is_leaving.set(true)
-    });
+    let is_leaving = watch_for_leaving();
     let outcome = match prepared(request, request.redirects, signal).send().await {
         Ok(response) if is_redirect(&response) && request.redirects == Redirects::SameOrigin => {
             Err(FetchError::Redirected)
         }
         Ok(response) => read(response).await,
-        Err(_) if is_leaving.get() => Err(FetchError::Unreachable),
+        Err(_) if is_leaving() => Err(FetchError::Unreachable),
         Err(_) => Err(diagnose(request, signal).await),
     };
     // A browser fails open requests when a navigation starts, well before `pagehide`. That says
     // nothing of the server, and must not reach the tabs that stay.
-    if outcome.is_err() && is_leaving.get() {
+    if outcome.is_err() && is_leaving() {
         TimeoutFuture::new(LEAVING_TAKES).await;
     }
     outcome
@@ -164,7 +161,7 @@ async fn read_with(
         }
     };
     read_pieces(response, max_bytes, &mut read).await?;
-    Ok(reader.finish())
+    reader.finish().await
 }
 
 /// Returns the length of the body.
@@ -178,7 +175,8 @@ async fn read_pieces(
     let announced =
         response.headers().get("Content-Length").and_then(|length| length.parse::<f64>().ok());
     let mut length = 0_usize;
-    while announced.is_none_or(|length| length <= max_bytes as f64) && length <= max_bytes {
+    let may_fit = max_bytes > 0 && announced.is_none_or(|length| length <= max_bytes as f64);
+    while may_fit && length <= max_bytes {
         let read = JsFuture::from(reader.read()).await.map_err(|_| FetchError::CutOff)?;
         let read: ReadableStreamReadResult = read.unchecked_into();
         if read.get_done() == Some(true) {

@@ -1,6 +1,9 @@
 //! Turns the page's many events into one lifecycle, and tells of the network coming and going.
 
-use std::{cell::Cell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::{Rc, Weak},
+};
 
 use gloo::{
     events::EventListener,
@@ -22,6 +25,24 @@ pub(crate) fn current() -> Lifecycle {
 
 pub(crate) fn online() -> Input {
     Input::Online(window().navigator().on_line())
+}
+
+/// Gives a function that says whether the page has been asked to go since this call. Open requests
+/// share one listener, since the browser's main process is told of each that comes or goes.
+pub(crate) fn watch_for_leaving() -> impl Fn() -> bool {
+    thread_local! {
+        static TIMES_ASKED: Cell<u32> = const { Cell::new(0) };
+        static LISTENER: RefCell<Weak<EventListener>> = const { RefCell::new(Weak::new()) };
+    }
+    let count = |_: &_| TIMES_ASKED.set(TIMES_ASKED.get() + 1);
+    let listener = (LISTENER.with_borrow(Weak::upgrade))
+        .unwrap_or_else(|| EventListener::new(&window(), "beforeunload", count).into());
+    LISTENER.set(Rc::downgrade(&listener));
+    let before = TIMES_ASKED.get();
+    move || {
+        let _kept = &listener;
+        TIMES_ASKED.get() != before
+    }
 }
 
 /// There is no `unload` listener: one would bar the page from the back/forward cache.

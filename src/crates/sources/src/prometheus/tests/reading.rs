@@ -1,8 +1,9 @@
+use leader_proto::BodyReader;
 use lookout_data::{Edge, MAX_SERIES, PanelData, Plot, Point, Reducer, Value};
 use proptest::prelude::*;
 
 use super::*;
-use crate::prometheus::reply::NOT_PROMETHEUS;
+use crate::prometheus::{SampleReader, reply::NOT_PROMETHEUS};
 
 /// Steps of a minute, from 1970's first to its sixth.
 fn panel(kind: &str, query: Json) -> Plan {
@@ -230,10 +231,11 @@ proptest! {
     #![proptest_config(lookout_testing::seeded())]
 
     #[test]
-    fn a_reply_reads_the_same_in_whatever_pieces_it_arrives(
+    fn a_reply_reads_the_same_in_whatever_pieces_it_arrives_and_wherever_it_is_handed_over(
         samples in prop::collection::vec(prop::collection::btree_map(0..7_u32, r"-?[0-9]{1,3}(\.[0-9]{1,17})?|NaN|\+Inf", 0..7), 0..3),
         label in r#""values":\[\[|[\]é\\"{]{0,4}"#,
         piece in 1..60_usize,
+        cut: prop::sample::Index,
         is_spaced: bool,
     ) {
         let series = samples.iter().enumerate().map(|(n, samples)| {
@@ -244,9 +246,15 @@ proptest! {
         let body = if is_spaced { format!("{reply:#}") } else { reply.to_string() };
         let plan = panel("timeseries", json!({"expr": "x"}));
         let request = prepare(&plan.queries[0], at(NOW)).0;
-        let mut reader = request.body_reader.unwrap()(&request).unwrap();
-        body.as_bytes().chunks(piece).for_each(|piece| reader.push(piece));
-        let (rest, taken) = reader.finish();
+        let mut reader = SampleReader::for_request(&request).unwrap();
+        let (first, second) = body.as_bytes().split_at(cut.index(body.len() + 1));
+        first.chunks(piece).for_each(|piece| reader.push(piece));
+        if let Some((handover, remainder)) = reader.read_to_handover(second) {
+            let mut next = SampleReader::from(handover);
+            remainder.chunks(piece).for_each(|piece| next.push(piece));
+            reader.append(next.into());
+        }
+        let (rest, taken) = reader.into_body();
         prop_assert_eq!(taken.get::<Vec<std::rc::Rc<[f64]>>>().unwrap().len(), samples.len());
         let streamed = answer(&plan, Response { extension: taken, ..Response::ok(rest) }).unwrap();
         for (series, samples) in streamed.frames.iter().zip(&samples) {
