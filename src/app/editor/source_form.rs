@@ -91,7 +91,7 @@ pub fn SourceDialog(
                     <p class={if verdict.is_ok() { "passed" } else { "fault" }} data-source-test={if verdict.is_ok() { "passed" } else { "failed" }} role="status">{ text }</p>
                 }
                 <div class="buttons">
-                    <button class="button primary" data-confirm="">{ if exists { "Save" } else { "Add" } }</button>
+                    <button class="button primary" data-confirm="">{ if exists { "Save" } else { "Add source" } }</button>
                     <button class="button" type="button" data-do="test-source" onclick={test}>{ "Test" }</button>
                 </div>
             </form>

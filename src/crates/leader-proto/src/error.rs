@@ -68,7 +68,7 @@ pub enum FetchError {
     Decode(String),
     /// A page names one outside its endpoint as the next.
     #[error(
-        "The next page lies outside the address of its source, and is not fetched. Behind a proxy, the server must name it by a relative address."
+        "The next page lies outside the address of its source, and is not fetched. Behind a proxy, the server must name it with no host and no leading slash, as in ?page=2."
     )]
     PageElsewhere,
     /// A page after the first redirects, and a browser does not tell where to.

@@ -45,13 +45,14 @@ impl Unit {
         let known = known::scale(&|known| known == name)
             .or_else(|| known::scale(&|known| !is_own && known.eq_ignore_ascii_case(name)));
         let currency = name.strip_prefix("currency").map(|code| code.trim_start_matches(':'));
+        let counted = name.replacen("count:", " ", 1);
         let (prefix, (ladder, step, suffix)) = match (known, currency, name.split_once(':')) {
             (Some(known), ..) => ("", known),
             (_, Some(code), _) => (known::currency(code), (COUNT, 0, "")),
             (.., Some(("prefix", prefix))) => (prefix, (FLAT, 0, "")),
             (.., Some(("suffix", suffix))) => ("", (FLAT, 0, suffix)),
             (.., Some(("si", suffix))) => ("", metric(suffix)),
-            (.., Some(("count", suffix))) => ("", (COUNT, 0, suffix)),
+            (.., Some(("count", _))) => ("", (COUNT, 0, counted.trim_end())),
             _ => ("", (FLAT, 0, name)),
         };
         let words =
@@ -211,6 +212,8 @@ mod tests {
             ("Mbits", 0.5, None, "500 kb/s"),
             ("volt", 0.012, None, "12 mV"),
             ("kwatth", 1200.0, None, "1.2 MWh"),
+            ("count:jobs", 1200.0, None, "1.2 K jobs"),
+            ("count:jobs", 12.0, None, "12 jobs"),
             ("si:F", 4700.0, None, "4.7 kF"),
             ("si:mF", 4700.0, None, "4.7 F"),
             ("s", 1_814_400.0, None, "3 wk"),

@@ -71,7 +71,8 @@ impl Verdict {
 fn complaint(response: &Response) -> String {
     let json: Value = serde_json::from_str(&response.body).unwrap_or_default();
     let fields = [&json, &json["message"], &json["error"], &json["detail"]];
-    let plain = Some(response.body.trim()).filter(|body| !body.starts_with('<'));
+    let has_words = |body: &&str| !body.starts_with('<') && body.contains(char::is_alphanumeric);
+    let plain = Some(response.body.trim()).filter(has_words);
     let words = fields.into_iter().find_map(Value::as_str).or(plain).unwrap_or_default();
     let quote: String = words.trim().chars().take(MAX_QUOTE).collect();
     format!("{} {quote}", FetchError::Status(response.status)).trim_end().into()
@@ -120,5 +121,6 @@ mod tests {
         assert_eq!(verdict(422, "No such order\n"), refusal(" No such order"));
         assert_eq!(verdict(422, r#"{"error": "<id> is wrong"}"#), refusal(" <id> is wrong"));
         assert_eq!(verdict(422, "<html>No such order"), refusal(""));
+        assert_eq!(verdict(422, "{}"), refusal(""));
     }
 }
