@@ -3,7 +3,7 @@
 
 mod worker;
 
-use lookout_sources::prometheus::SampleReader;
+use lookout_sources::prometheus::{SampleReader, sample_reader};
 use worker::SampleWorker;
 pub use worker::serve;
 use yew_leader::{BodyFuture, BodyReader, Request};
@@ -14,7 +14,7 @@ const LARGE_BYTES: usize = 4 << 20;
 pub fn read_in_worker(request: &mut Request) {
     if request.body_reader.is_some() {
         request.body_reader = Some(|request| {
-            let own = SampleReader::for_request(request)?;
+            let own = sample_reader(request)?;
             Some(Box::new(Reader { own, stage: Stage::Small { length: 0 } }))
         });
     }

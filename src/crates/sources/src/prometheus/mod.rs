@@ -21,7 +21,7 @@ pub use expression::built_in;
 pub use matrix::Matrix;
 pub use native_histogram::LOWER;
 pub use options::OptionsCall;
-pub use query::PrometheusQuery;
+pub use query::{PrometheusQuery, sample_reader};
 pub use reply::{Reply, texts};
 pub use samples::{Handover, SampleReader, Sifted};
 pub use source::PrometheusSource;

@@ -1,7 +1,7 @@
 //! The query that makes one call, and the request that this comes to at a given time.
 
 use leader_proto::{
-    BodyReader, DecodeContext, Extension, FetchContext, FetchError, Query, QueryKey, Request,
+    DecodeContext, Extension, FetchContext, FetchError, MakeBodyReader, Query, QueryKey, Request,
     Response,
 };
 use lookout_dashboard::{Source, SourceKind};
@@ -44,12 +44,6 @@ enum Shape {
     Range(Slice),
     /// Any, of which only the date counts: the range has yet to begin.
     Future,
-}
-
-impl Expected {
-    pub(super) fn slice(&self) -> Option<Slice> {
-        if let Shape::Range(slice) = self.shape { Some(slice) } else { None }
-    }
 }
 
 impl PrometheusQuery {
@@ -158,7 +152,8 @@ impl Query for PrometheusQuery {
         };
         let is_final = end.is_past(now - SETTLES_AFTER.max(self.overlap));
         let extension = Extension::new(Expected { shape, is_final });
-        Request { extension, body_reader: Some(sample_reader), ..request }
+        let read: MakeBodyReader = |request| Some(Box::new(sample_reader(request)?));
+        Request { extension, body_reader: Some(read), ..request }
     }
 
     fn decode(&self, response: Response, cx: &DecodeContext) -> Result<Reply, FetchError> {
@@ -206,8 +201,10 @@ impl Query for PrometheusQuery {
     }
 }
 
-fn sample_reader(request: &Request) -> Option<Box<dyn BodyReader>> {
-    Some(Box::new(SampleReader::for_request(request)?))
+/// Nothing, unless the request is for a range.
+pub fn sample_reader(request: &Request) -> Option<SampleReader> {
+    let Shape::Range(slice) = request.extension.get::<Expected>()?.shape else { return None };
+    Some(SampleReader::new(slice.grid()))
 }
 
 fn seconds(time: Millis) -> String {

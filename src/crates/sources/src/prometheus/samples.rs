@@ -3,11 +3,9 @@
 
 use std::rc::Rc;
 
-use leader_proto::{BodyFuture, BodyReader, Extension, Request};
+use leader_proto::{BodyFuture, BodyReader, Extension};
 use lookout_data::{ABSENT, MAX_SERIES, Millis};
 use serde::{Deserialize, Serialize};
-
-use super::query::Expected;
 
 /// How many brackets are open at a series' keys, in `{"data": {"result": [{"values": …`.
 const SERIES_DEPTH: usize = 4;
@@ -76,14 +74,9 @@ impl From<SampleReader> for Sifted {
 }
 
 impl SampleReader {
-    fn new(grid: Grid) -> Self {
+    pub(super) fn new(grid: Grid) -> Self {
         let (sifted, lists, depth) = Default::default();
         Self { grid, sifted, lists, depth, in_string: false, is_escaped: false, list: None }
-    }
-
-    /// Nothing, unless the request is for a range.
-    pub fn for_request(request: &Request) -> Option<Self> {
-        Some(Self::new(request.extension.get::<Expected>()?.slice()?.grid()))
     }
 
     /// Reads to the end of the next list, if that is in `bytes`, and then returns what follows it.

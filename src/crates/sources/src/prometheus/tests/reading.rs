@@ -3,7 +3,7 @@ use lookout_data::{Edge, MAX_SERIES, PanelData, Plot, Point, Reducer, Value};
 use proptest::prelude::*;
 
 use super::*;
-use crate::prometheus::{SampleReader, reply::NOT_PROMETHEUS};
+use crate::prometheus::{SampleReader, reply::NOT_PROMETHEUS, sample_reader};
 
 /// Steps of a minute, from 1970's first to its sixth.
 fn panel(kind: &str, query: Json) -> Plan {
@@ -246,7 +246,7 @@ proptest! {
         let body = if is_spaced { format!("{reply:#}") } else { reply.to_string() };
         let plan = panel("timeseries", json!({"expr": "x"}));
         let request = prepare(&plan.queries[0], at(NOW)).0;
-        let mut reader = SampleReader::for_request(&request).unwrap();
+        let mut reader = sample_reader(&request).unwrap();
         let (first, second) = body.as_bytes().split_at(cut.index(body.len() + 1));
         first.chunks(piece).for_each(|piece| reader.push(piece));
         if let Some((handover, remainder)) = reader.read_to_handover(second) {
