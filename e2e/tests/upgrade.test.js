@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { action, keyOf, submitForm, untilOutbox } from "../support/actions.js";
 import { Authority, authOf } from "../support/authority.js";
+import { untilKept } from "../support/builds.js";
 import { config, dashboard, stat } from "../support/configs.js";
 import { readStore, storedOutbox } from "../support/database.js";
 import { fixturePath } from "../support/grafana.js";
@@ -69,15 +70,6 @@ async function closeAtRest(site, tab) {
 async function allStayFresh(site, tabs) {
   const { nth } = (await site.server.requests.next("/open/orders", 2)).at(-1);
   for (const tab of tabs) await tab.panel("orders").shows({ state: "fresh", value: (value) => value > nth });
-}
-
-/** The service worker of the tab's own build has replaced that of the release. */
-function untilWorkerIsOwn(tab) {
-  const isOwn = () => {
-    const { state, scriptURL } = navigator.serviceWorker.controller;
-    return state === "activated" && decodeURIComponent(scriptURL).includes(document.querySelector("[data-wasm]").dataset.wasm);
-  };
-  return until(() => tab.evaluate(isOwn));
 }
 
 describe("an upgrade", { skip }, () => {
@@ -170,7 +162,7 @@ describe("an upgrade", { skip }, () => {
       await act(fresh[1], 4);
       await allStayFresh(site, [...old, ...fresh]);
       await until(() => effects.length === 4);
-      await untilWorkerIsOwn(fresh[0]);
+      await untilKept(fresh[0]);
 
       const [going, staying] = closing === "old" ? [old, fresh] : [fresh, old];
       for (const tab of going) await tab.close();
