@@ -153,7 +153,7 @@ pub fn opacity(style: &Style, look: &Look) -> u8 {
         (_, Some(percent)) => percent,
         (Some(Draw::Bars), None) => 70,
         _ if style.stack == Some(true) || style.fill_to.is_some() => 35,
-        _ => 9 * u8::from(!look.has_more_series_than(MAX_FILLED)),
+        _ => 9 * u8::from(look.has_series_up_to(MAX_FILLED)),
     }
 }
 
@@ -168,7 +168,7 @@ pub fn fill(Line { color, style, .. }: &Line, look: &Look, palette: &Palette) ->
 }
 
 fn stroke(line: &Line, look: &Look, palette: &Palette) -> String {
-    let (Line { color, style, axis, .. }, is_few) = (line, !look.has_more_series_than(MAX_FILLED));
+    let (Line { color, style, axis, .. }, is_few) = (line, look.has_series_up_to(MAX_FILLED));
     let (color, draw) = (palette.paint(&color.legible()), style.draw.unwrap_or(Draw::Lines));
     let width = match draw {
         Draw::Points => 0,

@@ -45,8 +45,8 @@ pub struct Look {
 }
 
 impl Look {
-    pub fn has_more_series_than(&self, count: usize) -> bool {
-        self.lines.iter().filter(|line| !line.is_floor).nth(count).is_some()
+    pub fn has_series_up_to(&self, count: usize) -> bool {
+        self.lines.iter().filter(|line| !line.is_floor).nth(count).is_none()
     }
 }
 

@@ -12,12 +12,10 @@ use yew_leader::{BodyFuture, BodyReader, Request};
 const LARGE_BYTES: usize = 4 << 20;
 
 pub fn read_in_worker(request: &mut Request) {
-    if request.body_reader.is_some() {
-        request.body_reader = Some(|request| {
-            let own = sample_reader(request)?;
-            Some(Box::new(Reader { own, stage: Stage::Small { length: 0 } }))
-        });
-    }
+    request.body_reader.get_or_insert(|request| {
+        let own = sample_reader(request)?;
+        Some(Box::new(Reader { own, stage: Stage::Small { length: 0 } }))
+    });
 }
 
 struct Reader {

@@ -45,14 +45,17 @@ impl Unit {
         let known = known::scale(&|known| known == name)
             .or_else(|| known::scale(&|known| !is_own && known.eq_ignore_ascii_case(name)));
         let currency = name.strip_prefix("currency").map(|code| code.trim_start_matches(':'));
-        let counted = name.replacen("count:", " ", 1);
+        let counted;
         let (prefix, (ladder, step, suffix)) = match (known, currency, name.split_once(':')) {
             (Some(known), ..) => ("", known),
             (_, Some(code), _) => (known::currency(code), (COUNT, 0, "")),
             (.., Some(("prefix", prefix))) => (prefix, (FLAT, 0, "")),
             (.., Some(("suffix", suffix))) => ("", (FLAT, 0, suffix)),
             (.., Some(("si", suffix))) => ("", metric(suffix)),
-            (.., Some(("count", _))) => ("", (COUNT, 0, counted.trim_end())),
+            (.., Some(("count", things))) => {
+                counted = format!(" {things}");
+                ("", (COUNT, 0, counted.trim_end()))
+            }
             _ => ("", (FLAT, 0, name)),
         };
         let words =

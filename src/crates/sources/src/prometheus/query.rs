@@ -1,8 +1,7 @@
 //! The query that makes one call, and the request that this comes to at a given time.
 
 use leader_proto::{
-    DecodeContext, Extension, FetchContext, FetchError, MakeBodyReader, Query, QueryKey, Request,
-    Response,
+    DecodeContext, Extension, FetchContext, FetchError, Query, QueryKey, Request, Response,
 };
 use lookout_dashboard::{Source, SourceKind};
 use lookout_data::{Duration, Millis, Window};
@@ -151,9 +150,7 @@ impl Query for PrometheusQuery {
             false => cx.endpoint.post(&path).form(&fields),
         };
         let is_final = end.is_past(now - SETTLES_AFTER.max(self.overlap));
-        let extension = Extension::new(Expected { shape, is_final });
-        let read: MakeBodyReader = |request| Some(Box::new(sample_reader(request)?));
-        Request { extension, body_reader: Some(read), ..request }
+        Request { extension: Extension::new(Expected { shape, is_final }), ..request }
     }
 
     fn decode(&self, response: Response, cx: &DecodeContext) -> Result<Reply, FetchError> {
