@@ -20,6 +20,13 @@ const SAMPLE_MS = 1000;
 
 /** Chromium takes a minute to throttle a tab. Of the other files, the size tells the length well enough. */
 const LONGEST = "throttling.test.js";
+/** These test what a page shows, and not how tabs get on. Their tabs share a process, and so start sooner. */
+const ONE_PROCESS = [
+  "accessibility", "alert-filters", "appearance", "budgets", "chart", "chart-keys", "config-errors", "editor", "explore",
+  "first-moment", "grafana-features", "grafana-fields", "grafana-files", "hosting", "investigating", "json-data",
+  "json-figures", "json-ranges", "loki", "nginx", "oracle-panels", "oracle-variables", "panels", "prometheus-panels",
+  "prometheus-source", "prometheus-values", "saved-files", "saved-forms", "sharing", "tables", "time-controls", "variables",
+];
 /** The other engines run these files. Their drivers cannot do to a tab what the tests that are left out name. */
 const OTHER_BROWSERS = {
   firefox: { files: ["handover", "invalidation", "lease", "polling", "opening"], leavesOut: "crash|freez|hang|hung" },
@@ -98,11 +105,14 @@ async function idleShare() {
 /** Prints the file's report in one piece. */
 async function run({ file, browser, flags }, takeTurn = (goOn) => goOn()) {
   const child = spawn(process.execPath, [`--import=${TURNS}`, "--test-reporter=spec", ...flags, file], {
-    env: { ...process.env, LOOKOUT_BROWSER: browser },
+    env: { ...process.env, LOOKOUT_BROWSER: browser, LOOKOUT_ONE_PROCESS: ONE_PROCESS.includes(basename(file, ".test.js")) ? "1" : "" },
     stdio: ["ignore", "pipe", "inherit", "ipc"],
   });
-  child.on("message", () => takeTurn(() => child.send("go")));
+  let turn;
+  child.on("message", () => (turn = new Promise(takeTurn).then(() => child.connected && child.send("go"))));
   const [report, [status]] = await Promise.all([text(child.stdout), once(child, "close")]);
+  // A file that dies while it waits has no turn to end yet.
+  await turn;
   const title = `${relative(".", file)} in ${browser}`;
   console.log(`==> ${title}\n${report}`);
   const count = (word) => Number(report.match(new RegExp(`ℹ ${word} (\\d+)`))?.[1] ?? 0);

@@ -27,20 +27,27 @@ const BROWSER_INTERFACE = [
   "WebUIReloadButton",
 ];
 
+/** The tabs then share the compiled wasm, and also their fate: none can be crashed or hung by itself. */
+const ONE_PROCESS = ["--renderer-process-limit=1", "--disable-site-isolation-trials"];
+/** A hundred times V8's default. Optimising the wasm costs more than a short-lived tab wins back. */
+const LATE_OPTIMISING = "--js-flags=--wasm-tiering-budget=1300000000";
+
 /**
  * Starts a headless Chromium that can reach nothing but loopback, or Firefox (see `tab.js`), or WebKit.
  *
  * - `profile`: a folder that keeps storage from one launch to the next.
  * - `intensiveThrottling`: hidden tabs drop to one timer a minute within a minute, not five.
+ * - `oneProcess`: all tabs run in one process.
+ * - `optimisesLate`: only the hottest wasm is optimised, which no benchmark may ask for.
  */
-export async function launchBrowser({ profile, intensiveThrottling = false } = {}) {
+export async function launchBrowser({ profile, ...chromium } = {}) {
   if (IS_WEBKIT) return new Browser(await launchWebKit());
-  const options = IS_FIREFOX ? firefoxOptions() : chromiumOptions(intensiveThrottling);
+  const options = IS_FIREFOX ? firefoxOptions() : chromiumOptions(chromium);
   const defaultViewport = { width: 1280, height: 800 };
   return new Browser(await puppeteer.launch({ ...options, userDataDir: profile, defaultViewport }));
 }
 
-function chromiumOptions(intensiveThrottling) {
+function chromiumOptions({ intensiveThrottling, oneProcess, optimisesLate }) {
   const args = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -55,8 +62,11 @@ function chromiumOptions(intensiveThrottling) {
   if (intensiveThrottling) {
     args.push("--enable-features=IntensiveWakeUpThrottling:grace_period_seconds/1");
   }
+  if (oneProcess) args.push(...ONE_PROCESS);
+  if (optimisesLate) args.push(LATE_OPTIMISING);
   const executablePath = findBrowser("CHROMIUM", CHROMIUM_NAMES);
-  return { executablePath, ignoreDefaultArgs: UNREALISTIC_DEFAULTS, args, issuesEnabled: false };
+  // Requests are counted at the server. Watching them here would slow each, and copy its reply.
+  return { executablePath, ignoreDefaultArgs: UNREALISTIC_DEFAULTS, args, issuesEnabled: false, networkEnabled: false };
 }
 
 function firefoxOptions() {

@@ -10,6 +10,7 @@ import { Site } from "./site.js";
 
 // The tests of a file share a browser. Each has a port, and so an origin and storage, of its own.
 let sharedBrowser;
+const SHARED_LAUNCH = { optimisesLate: true, oneProcess: Boolean(process.env.LOOKOUT_ONE_PROCESS) };
 after(() => sharedBrowser?.close());
 
 /**
@@ -26,7 +27,7 @@ export async function stage(t, dashboards = config(), { launch, ...hosting } = {
 
 /** A browser that is checked and tidied when `t` ends. */
 export async function browserFor(t, launch) {
-  const browser = launch ? await launchBrowser(launch) : (sharedBrowser ??= await launchBrowser());
+  const browser = launch ? await launchBrowser(launch) : (sharedBrowser ??= await launchBrowser(SHARED_LAUNCH));
   t.after(async () => {
     const { errors } = browser;
     await (launch ? browser.close() : browser.closeTabs());

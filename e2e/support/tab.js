@@ -12,8 +12,10 @@ export class Tab {
   errors = [];
 
   static async attach(page, name) {
-    await page.setUserAgent({ userAgent: userAgentOf(name) });
-    return new Tab(page, IS_FIREFOX || IS_WEBKIT ? undefined : await page.createCDPSession(), name);
+    const [agent, cdp] = [{ userAgent: userAgentOf(name) }, IS_FIREFOX || IS_WEBKIT ? undefined : await page.createCDPSession()];
+    // In Chromium, Puppeteer sets it only while it watches the network.
+    await (cdp?.send("Emulation.setUserAgentOverride", agent) ?? page.setUserAgent(agent));
+    return new Tab(page, cdp, name);
   }
 
   constructor(page, cdp, name) {
@@ -150,12 +152,17 @@ export class Tab {
     }, ms);
   }
 
-  goOffline() {
-    return this.page.setOfflineMode(true);
+  async goOffline() {
+    await this.cdp.send("Network.enable");
+    await this.#emulateNetwork({ offline: true });
   }
 
   goOnline() {
-    return this.page.setOfflineMode(false);
+    return this.#emulateNetwork({ offline: false });
+  }
+
+  #emulateNetwork({ offline }) {
+    return this.cdp.send("Network.emulateNetworkConditions", { offline, latency: 0, downloadThroughput: -1, uploadThroughput: -1 });
   }
 
   /** Clears the storage of the whole origin, under all of its open tabs. */

@@ -67,8 +67,8 @@ if (process.env.LOOKOUT_SPLIT) {
 for (const script of staged(/^(boot-.*|offline|lookout-.*|snippets.*)\.js$/)) {
   rewrite(script, (code) => transformSync(code, { minify: true }).code);
 }
-// uPlot would throw as it loads where the locale is "C", as on a bare kiosk. Lookout writes all numbers itself.
-rewrite(staged(/^uPlot.*\.js$/)[0], (code) => code.replace(/new Intl\.NumberFormat\([^)]*\)/, 'new Intl.NumberFormat("en-US")'));
+// Lookout writes all numbers itself. uPlot's formatter is slow to make, and throws where the locale is "C", as on a bare kiosk.
+rewrite(staged(/^uPlot.*\.js$/)[0], (code) => code.replace(/new Intl\.NumberFormat\([^)]*\)/, "{ format: String }"));
 const [promql, worker] = ["promql", "worker"].map((name) => addPart(name, "js", bundle(`static/${name}.js`)));
 const parts = readdirSync(join(SITE, "parts")).map((name) => `./parts/${name}`);
 rewrite(join(SITE, "index.html"), (page) => page.replace('<meta name="build"', `$& data-promql="${promql}" data-worker="${worker}" data-parts="${parts}"`));

@@ -33,6 +33,5 @@ export function library() {
 async function weigh({ browser, server, url }, selector) {
   const tab = await browser.openTab(url);
   await tab.page.waitForSelector(selector);
-  await tab.page.waitForNetworkIdle({ concurrency: 1 });
   return weightOfVisit(server);
 }

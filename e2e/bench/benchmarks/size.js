@@ -28,7 +28,6 @@ export function size() {
 async function weigh({ browser, server, url }, prepare) {
   const tab = await browser.openTab(url, { prepare });
   await showsData(tab);
-  await tab.page.waitForNetworkIdle({ concurrency: 1 });
   return weightOfVisit(server);
 }
 
