@@ -17,16 +17,14 @@ const CACHE_PREFIX = `lookout-build ${PAGE} `;
 const CACHE = CACHE_PREFIX + location.search;
 
 worker.addEventListener("install", (event) => {
-  event.waitUntil(Promise.all([keepBuild(), stayOutOfData(event), worker.skipWaiting()]));
+  event.waitUntil(Promise.all([install(event), worker.skipWaiting()]));
 });
 
 worker.addEventListener("activate", (event) => event.waitUntil(dropOtherBuilds()));
 
 // The page names parts to keep.
 worker.addEventListener("message", (event) => {
-  /** @type {string[]} */
-  const parts = event.data.filter(isPart);
-  event.waitUntil(Promise.allSettled(parts.map((address) => keptOnceServed(address, event))));
+  event.waitUntil(keepParts(event.data, event));
 });
 
 worker.addEventListener("fetch", (event) => {
@@ -42,8 +40,12 @@ worker.addEventListener("fetch", (event) => {
   }
 });
 
-/** Fails if another build was deployed meanwhile, which leaves the last whole one in place. */
-async function keepBuild() {
+/**
+ * Fails if another build was deployed meanwhile, which leaves the last whole one in place.
+ *
+ * @param {ExtendableEvent} event
+ */
+async function install(event) {
   const page = await fetch(PAGE, { cache: "no-cache" });
   const markup = await page.text();
   if (!NAMED_BY_PAGE.every((file) => markup.includes(file))) throw new Error("The page has changed");
@@ -51,23 +53,43 @@ async function keepBuild() {
   await cache.addAll(FILES.map((file) => new Request(file, { cache: HASHED.test(file) ? "force-cache" : "no-cache" })));
   // Made anew, since a reply that was redirected cannot answer a navigation.
   await cache.put(PAGE, new Response(markup, { headers: page.headers }));
+  await addRoutes(event, page);
+  // What worked offline must go on doing so. Which of the new parts that takes cannot be told from their names.
+  if (await hasOlderParts()) await keepParts(markup.match(/\.\/parts\/[\w.-]+/g) ?? [], event);
 }
 
 /**
- * Where the browser can, it sends the app's own `fetch` calls past this worker without waking it.
+ * Where the browser can, it sends the app's own `fetch` calls and other pages past this worker without waking it.
+ *
+ * The worker runs in some tab's process. If that crashes while a page waits for the worker, Chromium waits for
+ * ever. So it also asks the host itself, unless its own cache might answer with a page from before a deploy.
  *
  * @param {ExtendableEvent & { addRoutes?: (rules: object[]) => Promise<void> }} event
+ * @param {Response} page
  */
-async function stayOutOfData(event) {
+async function addRoutes(event, page) {
+  const directives = page.headers.get("Cache-Control") ?? "";
+  const isRevalidated = /(no-cache|no-store|max-age=0) *(,|$)/i.test(directives) && !/stale-while-revalidate/i.test(directives);
+  const source = isRevalidated ? "race-network-and-fetch-handler" : "fetch-event";
   await event.addRoutes?.([
+    ...["./", "./index.html"].map((urlPattern) => ({ condition: { urlPattern, requestMode: "navigate" }, source })),
+    { condition: { requestMode: "navigate" }, source: "network" },
     { condition: { urlPattern: "*.wasm" }, source: "fetch-event" },
     { condition: { requestDestination: "" }, source: "network" },
   ]);
 }
 
+async function otherBuilds() {
+  return (await caches.keys()).filter((name) => name.startsWith(CACHE_PREFIX) && name !== CACHE);
+}
+
 async function dropOtherBuilds() {
-  const others = (await caches.keys()).filter((name) => name.startsWith(CACHE_PREFIX) && name !== CACHE);
-  await Promise.all(others.map((name) => caches.delete(name)));
+  await Promise.all((await otherBuilds()).map((name) => caches.delete(name)));
+}
+
+async function hasOlderParts() {
+  const files = await Promise.all((await otherBuilds()).map(async (name) => (await caches.open(name)).keys()));
+  return files.flat().some(({ url }) => isPart(url));
 }
 
 /** @param {string} address */
@@ -83,6 +105,15 @@ async function keptOrServed(request) {
 /** @param {string} address */
 function isPart(address) {
   return address.startsWith(`${PAGE}parts/`);
+}
+
+/**
+ * @param {string[]} parts
+ * @param {ExtendableEvent} event
+ */
+function keepParts(parts, event) {
+  const addresses = parts.map((part) => new URL(part, PAGE).href).filter(isPart);
+  return Promise.allSettled(addresses.map((address) => keptOnceServed(address, event)));
 }
 
 /**

@@ -1,6 +1,8 @@
+import { execFile } from "node:child_process";
 import { cp, readFile, readdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { DIST } from "./server.js";
+import { promisify } from "node:util";
+import { DIST, REPOSITORY } from "./server.js";
 import { scratchFolder } from "./stage.js";
 import { untilMatches } from "./until.js";
 import { IS_WEBKIT } from "./webkit.js";
@@ -18,6 +20,15 @@ export async function anotherBuild() {
   }
   const index = join(root, "index.html");
   await writeFile(index, (await readFile(index, "utf8")).replaceAll(id, NEXT_BUILD_ID));
+  return root;
+}
+
+/** A copy of the build in which only Trunk's last step has had something else to do: there is one more part. */
+export async function buildWithAnotherPart() {
+  const root = await scratchFolder();
+  await cp(DIST, root, { recursive: true });
+  await writeFile(join(root, `parts/another-${NEXT_BUILD_ID}.js`), "");
+  await promisify(execFile)(process.execPath, ["static/deploy/bundle.js"], { cwd: REPOSITORY, env: { TRUNK_STAGING_DIR: root } });
   return root;
 }
 

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { untilKept } from "../support/builds.js";
+import { anotherBuild, untilKept } from "../support/builds.js";
 import { config, dashboard, panel, stat } from "../support/configs.js";
 import { doing, onDesk, startEditing } from "../support/editor.js";
 import { endless, json, raw, status } from "../support/replies.js";
@@ -50,6 +50,22 @@ test("a page whose part fails to load says so, and can be tried again", async (t
   site.server.route("/parts/*", undefined);
   await tab.click(doing("retry"));
   await tab.shows(".drawer");
+});
+
+test("the failure of one page's part is not held against the next page", async (t) => {
+  const site = await stage(t);
+  // Or it would mend by itself.
+  const withoutRetries = (tab) =>
+    tab.page.evaluateOnNewDocument(() => {
+      const original = setTimeout;
+      window.setTimeout = (callback, delay) => (delay === 10_000 ? 0 : original(callback, delay));
+    });
+  site.server.route("/parts/*", status(503));
+  const tab = await site.openTab({ at: "dashboards", prepare: [withoutRetries] });
+  await tab.shows("[data-part-error]");
+  site.server.route("/parts/*", undefined);
+  await tab.evaluate(() => (location.hash = "#/tabs"));
+  await tab.shows("h1", "Tabs");
 });
 
 test("a panel whose part fails is in error beside fresh ones, and mends by itself", async (t) => {
@@ -108,12 +124,15 @@ test("the parts of a very first visit work with the host gone", async (t) => {
   await tab.panel("jobs").shows({ rows: [["backup"]] }).then(() => startEditing(tab)).finally(restart);
 });
 
-test("an installed app has every part", async (t) => {
+test("an installed app has every part, also after a deploy that only a plain tab has seen", async (t) => {
   const site = await stage(t);
   const first = await site.openTab();
   await untilKept(first);
   await first.evaluate(() => dispatchEvent(new Event("appinstalled")));
   await untilPartsKept(first, readdirSync(join(DIST, "parts")));
+  site.server.root = await anotherBuild();
+  await first.reload();
+  await untilKept(first);
   const restart = await site.server.stopListening();
 
   const tab = await site.openTab({ at: "tabs" });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readdir } from "node:fs/promises";
 import { test } from "node:test";
-import { anotherBuild, untilKept, wasmOf } from "../support/builds.js";
+import { anotherBuild, buildWithAnotherPart, untilKept, wasmOf } from "../support/builds.js";
 import { withQuickUpkeep } from "../support/conditions.js";
 import { config, stat } from "../support/configs.js";
 import { untilCached } from "../support/database.js";
@@ -81,6 +81,35 @@ test("a deploy shows in a new tab, also if the host lets browsers keep the old p
   site.server.root = await anotherBuild();
 
   assert.notEqual(await wasmOf(await site.openTab()), old);
+});
+
+test("a deploy that changes only a part has new names for the files that load it", async (t) => {
+  const site = await stage(t);
+  const tab = await site.openTab();
+  await untilKept(tab);
+  const old = await wasmOf(tab);
+
+  site.server.root = await buildWithAnotherPart();
+  await tab.reload();
+
+  await tab.panel("orders").keepsUpdating();
+  assert.notEqual(await wasmOf(tab), old);
+});
+
+test("a page loads although the service worker never answers for it, as when its process has just crashed", async (t) => {
+  const site = await stage(t);
+  await untilKept(await site.openWindow());
+  const target = await site.browser.chromium.waitForTarget((target) => target.url().startsWith(`${site.server.url}offline.js`));
+  await (await target.worker()).evaluate(() => {
+    const { respondWith } = self.FetchEvent.prototype;
+    self.FetchEvent.prototype.respondWith = function (reply) {
+      respondWith.call(this, this.request.mode === "navigate" ? new Promise(() => {}) : reply);
+    };
+  });
+
+  const tab = await site.openWindow();
+
+  await tab.panel("orders").keepsUpdating();
 });
 
 test("a page that cannot read its config takes the next build", async (t) => {

@@ -71,35 +71,39 @@ pub enum Absence {
 
 #[hook]
 pub fn use_part<F: Copy + 'static>(part: Part<F>) -> Result<F, Absence> {
-    let (has_failed, render) = (use_state_eq(|| false), use_force_update());
-    let (at_hand, set_failed) = (part.at_hand(), has_failed.setter());
-    let identity = match part {
+    let at_hand = part.at_hand();
+    let wanted = match part {
         Part::Split { loaded, .. } if at_hand.is_none() => Some(std::ptr::from_ref(loaded)),
         _ => None,
     };
-    use_effect_with((identity, *has_failed), move |&(wanted, has_failed)| {
+    // One component may want several parts in turn.
+    let (failed, render) = (use_state_eq(|| None), use_force_update());
+    let (has_failed, set_failed) = (wanted.is_some() && *failed == wanted, failed.setter());
+    use_effect_with((wanted, has_failed), move |_| {
         let set_again = set_failed.clone();
         let retry =
-            has_failed.then(|| Timeout::new(RETRY_AFTER_MILLIS, move || set_again.set(false)));
+            has_failed.then(|| Timeout::new(RETRY_AFTER_MILLIS, move || set_again.set(None)));
         if wanted.is_some() && !has_failed {
             spawn_local(async move {
-                set_failed.set(part.load().await.is_none());
+                if part.load().await.is_none() {
+                    set_failed.set(wanted);
+                }
                 render.force_update();
             });
         }
         || drop(retry)
     });
-    at_hand.ok_or_else(|| match *has_failed {
-        true => Absence::Failed(failure(has_failed.setter())),
+    at_hand.ok_or_else(|| match has_failed {
+        true => Absence::Failed(failure((move |_| failed.set(None)).into())),
         false => Absence::Loading,
     })
 }
 
-fn failure(set_failed: UseStateSetter<bool>) -> Html {
+fn failure(try_again: Callback<MouseEvent>) -> Html {
     Banner::Error.show(("data-part-error", ""), html! {
         <>
             <p>{ "This part of Lookout did not load. If Lookout has been updated since this page opened, reload the page." }</p>
-            <button class="button" data-do="retry" onclick={move |_| set_failed.set(false)}>{ "Try again" }</button>
+            <button class="button" data-do="retry" onclick={try_again}>{ "Try again" }</button>
         </>
     })
 }

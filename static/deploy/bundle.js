@@ -6,9 +6,9 @@
 
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { buildSync, transformSync } from "esbuild";
 
@@ -18,9 +18,11 @@ const staged = (pattern) => readdirSync(SITE, { recursive: true }).filter((name)
 const rewrite = (file, change) => writeFileSync(file, change(readFileSync(file, "utf8")));
 const bundle = (entry, options) => buildSync({ entryPoints: [entry], bundle: true, format: "esm", minify: true, write: false, ...options }).outputFiles[0].text;
 
+const hashOf = (...contents) => contents.reduce((hash, content) => hash.update(content), createHash("sha256")).digest("hex").slice(0, 16);
+
 /** Returns its address. */
 function addPart(name, extension, content) {
-  const path = `parts/${name}-${createHash("sha256").update(content).digest("hex").slice(0, 16)}.${extension}`;
+  const path = `parts/${name}-${hashOf(content)}.${extension}`;
   mkdirSync(join(SITE, "parts"), { recursive: true });
   writeFileSync(join(SITE, path), content);
   return `./${path}`;
@@ -60,6 +62,16 @@ async function split(module, folder) {
   writeFileSync(staged(/^lookout-\w+\.js$/)[0], bundle(at("lookout.js"), options));
 }
 
+/** Browsers keep a hashed file for good, and Trunk has hashed these before they were changed here. */
+function hashAgain(files, parts) {
+  const hash = hashOf(parts.join(), ...files.toSorted().map((file) => readFileSync(file)));
+  for (const name of files.map((file) => basename(file))) {
+    const renamed = name.replace(/-[0-9a-f]+(?=(_bg)?\.\w+$)/, `-${hash}`);
+    renameSync(join(SITE, name), join(SITE, renamed));
+    rewrite(join(SITE, "index.html"), (page) => page.replaceAll(name, renamed));
+  }
+}
+
 if (process.env.LOOKOUT_SPLIT) {
   const folder = mkdtempSync(join(tmpdir(), "lookout-split-"));
   await split(resolve(process.env.LOOKOUT_SPLIT), folder).finally(() => rmSync(folder, { recursive: true }));
@@ -72,3 +84,4 @@ rewrite(staged(/^uPlot.*\.js$/)[0], (code) => code.replace(/new Intl\.NumberForm
 const [promql, worker] = ["promql", "worker"].map((name) => addPart(name, "js", bundle(`static/${name}.js`)));
 const parts = readdirSync(join(SITE, "parts")).map((name) => `./parts/${name}`);
 rewrite(join(SITE, "index.html"), (page) => page.replace('<meta name="build"', `$& data-promql="${promql}" data-worker="${worker}" data-parts="${parts}"`));
+hashAgain(staged(/^(boot|lookout|uPlot)[^/]*\.(js|wasm)$/), parts);
