@@ -83,3 +83,13 @@ test("a Worker that fails half-way is an error, and shows no part of the range",
   await tab.panel("load").shows({ state: "error", legend: [] });
   assert.ok((await helper()).hasEnded);
 });
+
+test("a Worker ends with a reply that stalls and is given up, and so does its connection", async (t) => {
+  const { tab, helper, reply } = await halfWay(t);
+  reply.write(LAST_PART.slice(0, -1));
+  await until(async () => (await helper()).bytes > 0);
+
+  await tab.evaluate(() => (location.hash = "#/tabs"));
+
+  await until(async () => (await helper()).hasEnded && reply.closed);
+});

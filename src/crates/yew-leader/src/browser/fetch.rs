@@ -1,16 +1,11 @@
 //! HTTP, with a limit on size and a cause for each failure.
 
 use gloo::{timers::future::TimeoutFuture, utils::window};
-use js_sys::Uint8Array;
-use leader_proto::{BodyReader, Cookies, Extension, FetchError, Redirects, Request, Response};
+use leader_proto::{Cookies, Extension, FetchError, Redirects, Request, Response};
 use reqwasm::http::{self, Method, RequestCache, RequestCredentials, RequestMode, RequestRedirect};
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    AbortSignal, ReadableStreamDefaultReader, ReadableStreamReadResult, TextDecoder, Url,
-};
+use web_sys::{AbortSignal, Url};
 
-use super::lifecycle::watch_for_leaving;
+use super::{body::Body, lifecycle::watch_for_leaving};
 
 /// How long a page that was asked to go is given to do so.
 const LEAVING_TAKES: u32 = 2_000;
@@ -22,7 +17,7 @@ pub async fn fetch(
     max_bytes: usize,
     signal: Option<&AbortSignal>,
 ) -> Result<Response, FetchError> {
-    let read = async |response| read(request, response, max_bytes).await;
+    let read = async |response| read(request, response, max_bytes, signal).await;
     send(request, signal, read).await
 }
 
@@ -53,11 +48,13 @@ pub(super) async fn read(
     request: &Request,
     response: http::Response,
     max_bytes: usize,
+    signal: Option<&AbortSignal>,
 ) -> Result<Response, FetchError> {
+    let body = Body { response: &response, max_bytes, signal };
     let content = match request.body_reader.filter(|_| response.ok()).and_then(|make| make(request))
     {
-        Some(reader) => read_with(&response, max_bytes, reader).await,
-        None => read_text(&response, max_bytes).await.map(|text| (text, Extension::default())),
+        Some(reader) => body.read_with(reader).await,
+        None => body.read_text().await.map(|text| (text, Extension::default())),
     };
     let (body, extension) = if request.needs_body { content? } else { content.unwrap_or_default() };
     let header = |name| response.headers().get(name);
@@ -133,63 +130,6 @@ fn method(method: leader_proto::Method) -> Method {
     }
 }
 
-async fn read_text(response: &http::Response, max_bytes: usize) -> Result<String, FetchError> {
-    // Wasm memory never shrinks, so the pieces wait outside it until their length is known.
-    let mut pieces = Vec::new();
-    let length = read_pieces(response, max_bytes, &mut |piece| pieces.push(piece)).await?;
-    let bytes = Uint8Array::new_with_length(length as u32);
-    pieces.iter().fold(0, |at, piece| {
-        bytes.set(piece, at);
-        at + piece.length()
-    });
-    let content_type = response.headers().get("Content-Type").unwrap_or_default();
-    let label = charset_of(&content_type);
-    let decoder =
-        TextDecoder::new_with_label(label).map_err(|_| FetchError::Charset(label.into()))?;
-    decoder.decode_with_js_u8_array(&bytes).map_err(|_| FetchError::TooLarge)
-}
-
-async fn read_with(
-    response: &http::Response,
-    max_bytes: usize,
-    mut reader: Box<dyn BodyReader>,
-) -> Result<(String, Extension), FetchError> {
-    const BYTES_AT_ONCE: u32 = 1 << 16;
-    let mut read = |piece: Uint8Array| {
-        for start in (0..piece.length()).step_by(BYTES_AT_ONCE as usize) {
-            reader.push(&piece.subarray(start, start + BYTES_AT_ONCE).to_vec());
-        }
-    };
-    read_pieces(response, max_bytes, &mut read).await?;
-    reader.finish().await
-}
-
-/// Returns the length of the body.
-async fn read_pieces(
-    response: &http::Response,
-    max_bytes: usize,
-    take: &mut dyn FnMut(Uint8Array),
-) -> Result<usize, FetchError> {
-    let Some(stream) = response.body() else { return Ok(0) };
-    let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
-    let announced =
-        response.headers().get("Content-Length").and_then(|length| length.parse::<f64>().ok());
-    let mut length = 0_usize;
-    let may_fit = max_bytes > 0 && announced.is_none_or(|length| length <= max_bytes as f64);
-    while may_fit && length <= max_bytes {
-        let read = JsFuture::from(reader.read()).await.map_err(|_| FetchError::CutOff)?;
-        let read: ReadableStreamReadResult = read.unchecked_into();
-        if read.get_done() == Some(true) {
-            return Ok(length);
-        }
-        let piece: Uint8Array = read.get_value().unchecked_into();
-        length = length.saturating_add(piece.length() as usize);
-        take(piece);
-    }
-    _ = JsFuture::from(reader.cancel()).await;
-    Err(FetchError::TooLarge)
-}
-
 /// Browsers give one error for every failed request. A server on another origin that is up has
 /// refused the page by CORS.
 async fn diagnose(request: &Request, signal: Option<&AbortSignal>) -> FetchError {
@@ -244,12 +184,4 @@ pub(super) fn why_unreachable(foreign_origin: Option<String>) -> FetchError {
         Some(origin) if is_secure && origin.starts_with("http:") => FetchError::MixedContent,
         _ => FetchError::Unreachable,
     }
-}
-
-/// The encoding that a `Content-Type` declares, or else UTF-8.
-fn charset_of(content_type: &str) -> &str {
-    let parameters = content_type.split(';').filter_map(|parameter| parameter.split_once('='));
-    let mut labels = parameters.filter(|(name, _)| name.trim().eq_ignore_ascii_case("charset"));
-    let label = labels.next().map(|(_, label)| label.trim().trim_matches('"'));
-    label.filter(|label| !label.is_empty()).unwrap_or("utf-8")
 }

@@ -1,5 +1,6 @@
 //! The browser's APIs, each in the shape that the driver needs.
 
+mod body;
 pub(crate) mod channel;
 pub(crate) mod database;
 pub(crate) mod fetch;

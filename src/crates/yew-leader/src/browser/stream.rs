@@ -6,13 +6,16 @@ use gloo::events::EventListener;
 use js_sys::{ArrayBuffer, JsString, Object, Promise, Uint8Array};
 use leader_proto::{ConnectionEvent, FetchError, MAX_EVENT_BYTES, Request};
 use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     AbortSignal, BinaryType, MessageChannel, MessageEvent, QueuingStrategy, ReadableStream,
     ReadableStreamDefaultReader, ReadableStreamReadResult, TransformStream, WebSocket,
 };
 
-use super::fetch::{foreign_origin, read, send, why_unreachable};
+use super::{
+    body::cancel_on_abort,
+    fetch::{foreign_origin, read, send, why_unreachable},
+};
 
 const BYTES_AT_ONCE: u32 = 1 << 15;
 const BUFFERED_PIECES: f64 = 256.0;
@@ -30,7 +33,7 @@ pub(crate) async fn read_events(
             response.headers().get("Content-Type").unwrap_or_default().to_lowercase();
         if response.status() != 200 || !content_type.starts_with("text/event-stream") {
             let request = Request { needs_body: false, ..request.clone() };
-            return read(&request, response, MAX_EVENT_BYTES).await;
+            return read(&request, response, MAX_EVENT_BYTES, signal).await;
         }
         tell(ConnectionEvent::Opened);
         if let Some(body) = response.body() {
@@ -48,13 +51,7 @@ async fn pass_on(
     tell: &Tell,
 ) -> Result<(), JsValue> {
     let reader: ReadableStreamDefaultReader = buffered(body)?.get_reader().unchecked_into();
-    // WebKit may keep the connection of an aborted request whose body is being read.
-    let _cancels = signal.map(|signal| {
-        let reader = reader.clone();
-        EventListener::once(signal, "abort", move |_| {
-            spawn_local(async move { _ = JsFuture::from(reader.cancel()).await })
-        })
-    });
+    let _cancels = signal.map(|signal| cancel_on_abort(&reader, signal));
     loop {
         let read: ReadableStreamReadResult = JsFuture::from(reader.read()).await?.unchecked_into();
         if read.get_done() == Some(true) {
