@@ -8,7 +8,7 @@ use lookout_data::{
     ABSENT, Column, ColumnKind, Frame, Labels, MAX_ROWS, MAX_SERIES, METRIC_NAME, PanelData, Role,
     RowKind, Value, is_present, sort_by,
 };
-use serde_json::Value as Json;
+use serde_json::{Number, Value as Json};
 
 use super::{
     expression::as_written,
@@ -67,7 +67,9 @@ fn instant(answer: &Json) -> PanelData {
     let (result, kind) = (&answer["data"]["result"], &answer["data"]["resultType"]);
     let read = |metric: &Json, pairs: &[Json]| {
         let (mut times, mut cells) = (Vec::new(), Vec::new());
-        for (time, text) in pairs.iter().filter_map(|pair| pair[0].as_f64().zip(pair[1].as_str())) {
+        for pair in pairs {
+            let text = pair[1].as_str().or(pair[1].as_number().map(Number::as_str));
+            let Some((time, text)) = pair[0].as_f64().zip(text) else { continue };
             let time = (time * 1e3).round();
             if times.last().is_none_or(|last| time > *last) {
                 times.push(time);

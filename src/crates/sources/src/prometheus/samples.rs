@@ -183,7 +183,8 @@ fn place(text: &[u8], grid: &Grid, samples: &mut [f64]) -> bool {
         _ => {
             let mut parts = text[start..].split(|byte| *byte == b',').map(<[u8]>::trim_ascii);
             seconds = number(parts.next().unwrap_or_default());
-            let Some([b'"', value @ .., b'"']) = parts.next() else { return true };
+            // Prometheus quotes a value, but not every imitation does.
+            let Some([b'"', value @ .., b'"'] | value) = parts.next() else { return true };
             value
         }
     };

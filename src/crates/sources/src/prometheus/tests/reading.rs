@@ -156,6 +156,9 @@ fn a_reply_reads_the_same_however_it_is_spaced_and_its_numbers_are_spelt() {
         data.frames[0].values().samples()[1..3].to_vec()
     };
     assert_eq!(read(r#":[[60,"1500"],[120,"0.5"]]"#), [1_500.0, 0.5]);
+    assert_eq!(read(":[[60,1500],[120, 0.5]]"), [1_500.0, 0.5]);
+    let unquoted = instant("stat", json!([{"metric": {}, "value": [60, 0.5]}]));
+    assert_eq!(unquoted.frames[0].values().samples()[..], [0.5]);
     assert_eq!(
         read(": [\r\n\t[ 60.000 , \"1.5e+03\" ],\r\n\t[ 1.2E2, \"5E-1\" ]\r\n]"),
         [1_500.0, 0.5]
