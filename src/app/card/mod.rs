@@ -1,6 +1,7 @@
 //! The card around every panel: it asks for the data, and says what state that is in.
 
 mod data_links;
+mod header;
 mod inspector;
 mod outcome;
 mod pacing;
@@ -11,9 +12,9 @@ mod visibility;
 
 use std::rc::Rc;
 
-use data_links::DataLinks;
+pub use header::Explore;
+use header::{Behind, Header};
 use lookout_dashboard::{PanelKind, Placed, Unavailable, Unbound, Zone};
-use lookout_data::{Coverage, Duration, Reducer, csv};
 use lookout_sources::Plan;
 use outcome::{Outcome, State};
 pub use pause::{Pause, use_held, use_pause};
@@ -23,19 +24,13 @@ use visibility::{Visibility, use_visibility};
 use yew::prelude::*;
 
 use super::{
-    controls::{Dialog, download},
+    controls::Dialog,
     icon::Icon,
-    links::links,
     panel::{self, ViewProps},
     part::{Absence, use_part},
-    route,
     same::Same,
-    time::{Age, offset},
+    time::offset,
 };
-
-/// Opens a panel in Explore, where the page offers that. A context.
-#[derive(Clone, Default, PartialEq)]
-pub struct Explore(pub Option<Callback<Placed>>);
 
 #[derive(Properties, PartialEq)]
 pub struct CardProps {
@@ -63,24 +58,6 @@ fn plan(Placed { panel, scope, .. }: &Placed, zone: Zone) -> Planned {
     )
 }
 
-fn coverage(reducer: Reducer, coverage: Coverage) -> Html {
-    let (extent, title) = match coverage {
-        Coverage::AllRecords => (
-            html! { "of all" },
-            "The figure is taken over all records of the reply, whatever their times.",
-        ),
-        Coverage::Polls(length) => (
-            format!("over {}", Duration(length).roughly()).into(),
-            "The figure is taken over the polls of this time.",
-        ),
-        Coverage::EventsSince(since) => (
-            html! { <>{ "over " }<Age {since} /></> },
-            "The figure is taken over the events since the stream was opened.",
-        ),
-    };
-    html! { <span data-coverage="" {title}>{ reducer.title() }{ " " }{ extent }</span> }
-}
-
 #[component]
 pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Html {
     let Placed { panel, place, scope, .. } = placed;
@@ -97,7 +74,6 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
     let visibility = use_visibility(&node, has_expression);
     let (results, is_held) = use_results(planned.as_ref().as_ref().ok(), visibility, viewing);
 
-    let Explore(explore) = use_context().unwrap_or_default();
     let previous = use_mut_ref(Outcome::default);
     let outcome = use_memo(
         ((*planned).clone(), results.clone(), visibility == Visibility::Far, viewing.zone),
@@ -135,49 +111,13 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
         _ => (state, (*drawn).clone()),
     };
 
-    let title = scope.text(&panel.title);
-    let full_screen = {
-        let id = (!is_full_screen).then(|| id.clone());
-        let toggle =
-            move |_| route::change(&|params| params.with("viewPanel", id.as_deref().as_slice()));
-        match is_full_screen {
-            true => Icon::Close.button("full-screen", "Leave full screen", toggle.into()),
-            false => Icon::Expand.button("full-screen", "Full screen", toggle.into()),
-        }
-    };
-    let inspect = Callback::from({
-        let is_inspected = is_inspected.setter();
-        move |is_open| is_inspected.set(is_open)
-    });
-    let covered = content.zip(data.as_ref().and_then(|data| data.coverage));
-    let save = data.clone().filter(|data| !data.is_empty() && !is_previous).map(|data| {
-        let (are_series, zone) = (
-            content.is_some_and(|content| {
-                !content.kind.shows_tables() && content.kind != PanelKind::Histogram
-            }),
-            viewing.zone,
-        );
-        let name = format!("{}.csv", if title.is_empty() { id } else { title.as_str() });
-        Icon::Download.button(
-            "csv",
-            "Download CSV",
-            (move |_| _ = download(&name, &csv(&data.frames, are_series, &|at| offset(zone, at))))
-                .into(),
-        )
-    });
-    let plan = known.filter(|plan| !plan.queries.is_empty());
-    let can_explore = content
-        .is_some_and(|content| !content.targets.is_empty() && content.kind != PanelKind::AlertList);
-    let explore = explore.filter(|_| can_explore).map(|explore| {
-        let placed = placed.clone();
-        Icon::Compass.button("explore", "Open in Explore", explore.reform(move |_| placed.clone()))
-    });
-    let age = match state {
-        State::Stale => Some(("chip warning", "Stale · ")),
-        _ => is_held.then_some(("chip paused", "Paused · ")),
-    };
+    let inspect = use_callback(is_inspected.setter(), |is_open, setter| setter.set(is_open));
     let since =
         updated_at.map(|at| viewing.paused_at.filter(|_| has_expression).unwrap_or(at).min(at));
+    let behind = match state {
+        State::Stale => since.map(Behind::Stale),
+        _ => since.filter(|_| is_held).map(Behind::Paused),
+    };
     let at = place.at.map(|(x, y)| format!("--x:{};--y:{};", x + 1, y + 1)).unwrap_or_default();
     html! {
         <article
@@ -192,28 +132,17 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
             data-state={<&str>::from(state)}
             data-updated-at={updated_at.map(|at| at.to_string())}
         >
-            <header>
-                if !title.is_empty() { <h3 title={title.clone()}>{ &title }</h3> }
-                if let Some(description) = panel.description.as_ref().map(|text| scope.text(text)) {
-                    <span class="about" role="img" tabindex="0" aria-label={description}>{ Icon::Info.html() }</span>
-                }
-                { links(&panel.links, scope) }
-                if let Some((content, data)) = content.zip(data.as_ref()).filter(|(it, _)| it.has_series_links()) {
-                    <DataLinks content={Same::from(content)} data={Same::from(data)} />
-                }
-                if let Some(time) = known.and_then(|plan| plan.own_time.as_ref()) { <span data-own-time="">{ time }</span> }
-                { covered.map(|(content, covered)| coverage(content.reducer, covered)) }
-                if let Some(((class, label), since)) = age.zip(since) {
-                    <span {class} data-age="">{ label }<Age {since} /></span>
-                }
-                if is_previous { <span class="chip warning" data-previous="">{ "Previous data" }</span> }
-                <div class="tools">
-                    if plan.is_some() { { Icon::Code.button("inspect", "Query, timing and raw data", inspect.reform(|_| true)) } }
-                    { explore }
-                    { save }
-                    { full_screen }
-                </div>
-            </header>
+            <Header
+                {id}
+                placed={placed.clone()}
+                plan={known.map(Same::from)}
+                data={data.as_ref().map(Same::from)}
+                zone={viewing.zone}
+                {behind}
+                {is_previous}
+                is_full_screen={*is_full_screen}
+                inspect={inspect.clone()}
+            />
             <div class="body">
                 if *state == State::Loading && shown.is_none() { <div class="loading" role="img" aria-label="Loading" /> }
                 { shown }
@@ -224,8 +153,8 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
                     <span>{ messages.join(" ") }</span>
                 </p>
             }
-            if let Some(plan) = plan.filter(|_| *is_inspected) {
-                <Dialog {title} on_close={inspect.reform(|()| false)}>{ inspector::view(plan, &results, viewing.zone) }</Dialog>
+            if let Some(plan) = known.filter(|plan| *is_inspected && !plan.queries.is_empty()) {
+                <Dialog title={scope.text(&panel.title)} on_close={inspect.reform(|()| false)}>{ inspector::view(plan, &results, viewing.zone) }</Dialog>
             }
         </article>
     }

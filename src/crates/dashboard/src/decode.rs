@@ -10,11 +10,10 @@ use serde::{
 };
 use serde_json::Value as Json;
 
-/// A test keeps this file true to the types. Making it anew would slow every start.
-static SCHEMA: LazyLock<Json> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../../../../static/dashboard.schema.json"))
-        .unwrap_or_default()
-});
+/// The keys and types of the schema, without its prose. `./dev schema` writes the file, since making it
+/// here would slow every start.
+static SCHEMA: LazyLock<Json> =
+    LazyLock::new(|| serde_json::from_str(include_str!("schema/types.json")).unwrap_or_default());
 
 const MAX_UNKNOWN_KEYS: usize = 50;
 /// Stands between a place and a cause in the message of [`with_place`].

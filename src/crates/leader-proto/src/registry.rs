@@ -124,7 +124,8 @@ impl Registry {
     }
 
     fn kind_for(&self, key: &CacheKey) -> Option<&QueryKind> {
-        self.queries.iter().find(|kind| key.is_of_kind(kind.name))
+        let is_its_kind = key.kind_matcher();
+        self.queries.iter().find(|kind| is_its_kind(kind.name))
     }
 
     /// The query that some tab has named `key`, if this one has its kind and its endpoint.
@@ -137,7 +138,8 @@ impl Registry {
 
     /// The same for a stream.
     pub(crate) fn runnable_stream(&self, key: &CacheKey, args: Rc<str>) -> Option<RunnableStream> {
-        let kind = self.streams.iter().find(|kind| key.is_of_kind(kind.name))?;
+        let is_its_kind = key.kind_matcher();
+        let kind = self.streams.iter().find(|kind| is_its_kind(kind.name))?;
         let (stream, (endpoint, _)) = ((kind.read_args)(&args)?, self.endpoint_for(key)?);
         (CacheKey::new(&stream.key(), kind.name, endpoint) == *key)
             .then_some(RunnableStream { stream, args })

@@ -35,6 +35,9 @@ pub struct Plan {
     warnings: Vec<String>,
 }
 
+// With this, `Rc` finds a plan equal to itself without comparing it, as every render of a card asks.
+impl Eq for Plan {}
+
 /// What the results come to.
 #[derive(Default)]
 pub struct Reading {

@@ -15,6 +15,10 @@ pub struct Placed {
     pub scope: Rc<Scope>,
 }
 
+// With these, `Rc` finds each equal to itself without comparing it, as every render of a card asks.
+impl Eq for Panel {}
+impl Eq for Scope {}
+
 /// A scope and a suffix for each copy. There is always one, if only to say what is missing.
 pub fn copies(repeat: Option<&str>, scope: &Rc<Scope>) -> Vec<(String, Rc<Scope>)> {
     let scopes = repeat.map(|variable| scope.split_by(variable)).unwrap_or_default();

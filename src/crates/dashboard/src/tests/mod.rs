@@ -1,9 +1,15 @@
 mod threshold_crossings;
 mod view;
 
+use std::{fs, path::Path};
+
 use lookout_data::Transform;
 use lookout_testing::damaged;
 use proptest::prelude::*;
+use schemars::{
+    Schema,
+    transform::{RecursiveTransform, Transform as _},
+};
 use serde_json::{Value, json};
 
 use crate::{
@@ -14,7 +20,6 @@ use crate::{
 };
 
 const SAMPLE: &str = include_str!("../../../../../static/dashboard.json");
-const SCHEMA: &str = include_str!("../../../../../static/dashboard.schema.json");
 const DEMO: &str = include_str!("../../../demo/dashboard.json");
 const HOST: &str = include_str!("../../../demo/monitoring/dashboard.json");
 
@@ -42,6 +47,16 @@ fn refusal(text: &str) -> String {
 }
 
 /// `./dev schema` sets the variable, and so writes the file.
+fn assert_up_to_date(path: &str, generated: String) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    match std::env::var_os("LOOKOUT_WRITE_SCHEMA") {
+        Some(_) => fs::write(path, generated).unwrap(),
+        None => {
+            assert!(generated == fs::read_to_string(path).unwrap(), "out of date: run ./dev schema")
+        }
+    }
+}
+
 #[test]
 fn the_shipped_schema_is_the_one_that_the_types_give() {
     let mut schema = schemars::schema_for!(schema::File);
@@ -49,11 +64,19 @@ fn the_shipped_schema_is_the_one_that_the_types_give() {
     // The registry lies above the settings, which therefore cannot name its kinds.
     let kind = schema.pointer_mut("/$defs/Transformation/properties/type").unwrap();
     kind["enum"] = Transform::kinds().into();
-    let generated = serde_json::to_string_pretty(&schema).unwrap() + "\n";
-    match std::env::var_os("LOOKOUT_WRITE_SCHEMA") {
-        Some(path) => std::fs::write(path, generated).unwrap(),
-        None => assert!(generated == SCHEMA, "out of date: run ./dev schema"),
-    }
+    assert_up_to_date(
+        "../../../static/dashboard.schema.json",
+        serde_json::to_string_pretty(&schema).unwrap() + "\n",
+    );
+
+    let checked = "$defs $ref type anyOf minimum items properties additionalProperties required";
+    RecursiveTransform(|part: &mut Schema| {
+        if let Some(part) = part.as_object_mut() {
+            part.retain(|keyword, _| checked.split(' ').any(|it| it == keyword));
+        }
+    })
+    .transform(&mut schema);
+    assert_up_to_date("src/schema/types.json", format!("{}\n", schema.as_value()));
 }
 
 #[test]

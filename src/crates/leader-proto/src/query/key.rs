@@ -119,8 +119,11 @@ impl CacheKey {
         &self.0
     }
 
-    pub(crate) fn is_of_kind(&self, kind: &str) -> bool {
-        self.parts()[1] == kind.replace(' ', "%20")
+    /// Tells whether a name is that of its kind. A follower tries each kind on each key at each input.
+    pub(crate) fn kind_matcher(&self) -> impl Fn(&str) -> bool {
+        let own = self.parts()[1];
+        let is_escaped = own.contains('%');
+        move |kind| if is_escaped { own == kind.replace(' ', "%20") } else { own == kind }
     }
 
     pub(crate) fn is_under_any(&self, prefixes: &[QueryKey]) -> bool {
@@ -201,6 +204,6 @@ mod tests {
         assert_ne!(old, key("api/a b", "my kind/1", "http://new/"));
         assert_ne!(old, key("api/a b", "my kind/2", "http://old/"));
         assert!(!old.is_of(&EndpointId("api".into(), "http://new/".into())));
-        assert!(old.is_of_kind("my kind/1") && old.query_key() == "api/a b".into());
+        assert!(old.kind_matcher()("my kind/1") && old.query_key() == "api/a b".into());
     }
 }

@@ -105,7 +105,7 @@ impl Services {
 
     pub(crate) fn has_query(&self, key: &CacheKey) -> bool {
         self.endpoints.iter().any(|endpoint| key.is_of(endpoint))
-            && self.queries.iter().any(|kind| key.is_of_kind(kind))
+            && self.queries.iter().map(String::as_str).any(key.kind_matcher())
     }
 
     pub(crate) fn has_mutation(&self, mutation: &AnyMutation) -> bool {
