@@ -3,7 +3,8 @@ import { html } from "../../support/replies.js";
 import { liveSample } from "../sample.js";
 import { INTERVAL, onStage, showsData } from "../stage.js";
 
-const [SETTLING_INTERVALS, WATCHED_INTERVALS] = [5, 20];
+/** A whole minute is watched, since a hidden tab draws once in each. */
+const [SETTLING_INTERVALS, WATCHED_INTERVALS] = [5, 60];
 
 export async function hidden() {
   const costs = await onStage(liveSample, {}, followerCosts);
