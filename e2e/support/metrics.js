@@ -76,7 +76,7 @@ export async function type(tab, selector, text) {
 
 /** Presses one of the buttons that a panel shows under the pointer. */
 export async function useTool(tab, id, tool) {
-  await tab.page.hover(`[data-panel="${id}"]`);
+  await (await tab.page.waitForSelector(`[data-panel="${id}"]`)).hover();
   await tab.click(`[data-panel="${id}"] [data-do="${tool}"]`);
 }
 
