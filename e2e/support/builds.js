@@ -9,10 +9,15 @@ import { IS_WEBKIT } from "./webkit.js";
 
 const NEXT_BUILD_ID = "0123456789abcdef";
 
-/** A copy of the build under another id, which is the hash in the names of its files. */
-export async function anotherBuild() {
+async function copyOfBuild() {
   const root = await scratchFolder();
   await cp(DIST, root, { recursive: true });
+  return root;
+}
+
+/** A copy of the build under another id, which is the hash in the names of its files. */
+export async function anotherBuild() {
+  const root = await copyOfBuild();
   const names = await readdir(root);
   const [, id] = names.join().match(/lookout-(\w+)_bg\.wasm/);
   for (const name of names.filter((name) => name.includes(id))) {
@@ -25,8 +30,7 @@ export async function anotherBuild() {
 
 /** A copy of the build in which only Trunk's last step has had something else to do: there is one more part. */
 export async function buildWithAnotherPart() {
-  const root = await scratchFolder();
-  await cp(DIST, root, { recursive: true });
+  const root = await copyOfBuild();
   await writeFile(join(root, `parts/another-${NEXT_BUILD_ID}.js`), "");
   await promisify(execFile)(process.execPath, ["static/deploy/bundle.js"], { cwd: REPOSITORY, env: { TRUNK_STAGING_DIR: root } });
   return root;
