@@ -5,7 +5,7 @@ import { SHARED_NAME } from "./database.js";
 /** The messages of one `kind` that `tab` has posted, as text. It needs `withChannelWatched`. */
 export async function postedBy(tab, kind) {
   const posted = await tab.evaluate(() => window.posted);
-  return posted.filter((text) => kind in JSON.parse(text).message);
+  return posted.map((message) => [message].flat()[0]).filter((text) => kind in JSON.parse(text).message);
 }
 
 /** Posts each of `messages` to all tabs of the app. */

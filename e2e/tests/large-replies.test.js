@@ -1,7 +1,8 @@
-// A range of over 4 MB, whose remainder is read in a Worker.
+// A range of over 4 MB, whose remainder is read in a Worker and whose samples are shared as bytes.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { withChannelWatched, withStorageDenied } from "../support/conditions.js";
 import { between, metric, metricsConfig, PAST, RANGE } from "../support/metrics.js";
 import { status } from "../support/replies.js";
 import { stage } from "../support/stage.js";
@@ -10,6 +11,8 @@ import { until } from "../support/until.js";
 const [SERIES, STEPS, MISSING_STEP] = [12, 10_000, 5_000];
 const FROM = PAST - STEPS + 1;
 const NAMES = Array.from({ length: SERIES }, (_, n) => `é${String(n).padStart(2, "0")}`);
+const LOAD = metric("timeseries", "load", "load", { query: { legend: "{{name}}" }, min_step: "1s", max_points: STEPS });
+const PAGE = `d/orders?${between(FROM, PAST)}`;
 const WHOLE = { state: "fresh", points: SERIES * (STEPS - 1), gaps: SERIES, legend: NAMES.map((name, n) => [name, String(n + 1)]) };
 
 /** Each is over half a megabyte, and ends on its own number. */
@@ -43,12 +46,11 @@ const watchingWorker = (tab) =>
 
 /** Resolves once the Worker has started or failed to, with the reply still open. */
 async function halfWay(t, prepareSite = () => {}) {
-  const load = metric("timeseries", "load", "load", { query: { legend: "{{name}}" }, min_step: "1s", max_points: STEPS });
-  const site = await stage(t, metricsConfig({ panels: [load] }, { timeout: "1m" }));
+  const site = await stage(t, metricsConfig({ panels: [LOAD] }, { timeout: "1m" }));
   prepareSite(site);
   let reply;
   site.server.route(RANGE, (response) => (reply = response).writeHead(200, { "Content-Type": "application/json" }).write(FIRST_PART));
-  const tab = await site.openTab({ at: `d/orders?${between(FROM, PAST)}`, prepare: [watchingWorker] });
+  const tab = await site.openTab({ at: PAGE, prepare: [watchingWorker, withChannelWatched] });
   const helper = () => tab.evaluate(() => ({ ...window.helper }));
   await until(async () => (await helper()).said);
   return { site, tab, helper, reply };
@@ -92,4 +94,30 @@ test("a Worker ends with a reply that stalls and is given up, and so does its co
   await tab.evaluate(() => (location.hash = "#/tabs"));
 
   await until(async () => (await helper()).hasEnded && reply.closed);
+});
+
+test("a Worker that never answers ends when its request is given up", async (t) => {
+  const { tab, helper, reply } = await halfWay(t);
+  await tab.evaluate(() => void (window.helper.postMessage = (message) => (window.helper.isAskedToFinish = message === null)));
+  reply.end(LAST_PART);
+  await until(async () => (await helper()).isAskedToFinish);
+
+  await tab.evaluate(() => (location.hash = "#/tabs"));
+
+  await until(async () => (await helper()).hasEnded);
+});
+
+test("other tabs get the samples as bytes, whether they were open or come later", async (t) => {
+  const { site, tab, reply } = await halfWay(t);
+  const early = await site.openWindow({ at: PAGE });
+  await early.reports({ role: "follower" });
+  reply.end(LAST_PART);
+  await early.panel("load").shows(WHOLE);
+
+  const late = await site.openWindow({ at: PAGE, prepare: [withStorageDenied] });
+  await late.panel("load").shows(WHOLE);
+
+  assert.equal(site.server.requests.to(RANGE).length, 1);
+  const attached = await tab.evaluate(() => window.posted.filter(Array.isArray).map(([, samples]) => samples.length));
+  assert.deepEqual(attached.slice(0, 2), [SERIES * STEPS * 8, SERIES * STEPS * 8]);
 });

@@ -1,4 +1,4 @@
-//! Picks the moment at which a panel draws new data. Only data waits, and never a change of state.
+//! Picks the moment at which a panel draws new data. Only fresh data waits, and never a fault.
 
 use std::{cell::RefCell, rc::Rc};
 
@@ -7,7 +7,7 @@ use js_sys::Math;
 use lookout_data::Millis;
 use lookout_sources::{Events, Output, Plan};
 use yew::prelude::*;
-use yew_leader::{Data, QueryState};
+use yew_leader::{Data, QueryState, Tab, use_client};
 
 use crate::app::time::wall_millis;
 
@@ -19,6 +19,8 @@ const FLOOD_SPREAD: Millis = 400;
 const MIN_INTERVAL: Millis = 5_000;
 /// Samples of more bytes than this take a long task to draw.
 const LARGE_BYTES: usize = 2 << 20;
+/// Windows draw those in turn. A turn is shorter where the last would wait longer than the spread.
+const LARGE_TURN: Millis = 250;
 const LARGE_SPREAD: Millis = 1_000;
 /// The replies of one refresh mostly come within this time.
 const BATCH: Millis = 500;
@@ -33,7 +35,8 @@ pub fn use_paced(
     let (shown, render) = (use_memo(plan, |_| RefCell::new(Vec::new())), use_force_update());
     let (waiting, latest) = (use_mut_ref(|| None::<Timeout>), use_mut_ref(Vec::new));
     let before: Vec<QueryState> = shown.borrow().clone();
-    let Some(delay) = delay(&before, &results, interval) else {
+    let client = use_client();
+    let Some(delay) = delay(&before, &results, interval, &|| client.read(turn_starts_after)) else {
         waiting.take();
         latest.take();
         shown.replace(results.clone());
@@ -50,16 +53,28 @@ pub fn use_paced(
 
 /// Heavy drawing is spread out, or all the panels of all windows would do it at one moment, in long
 /// tasks. Light drawing is gathered, or each reply of a refresh would cost a frame.
-fn delay(shown: &[QueryState], results: &[QueryState], interval: Millis) -> Option<Millis> {
-    let (before, after) = (fresh_data(shown)?, fresh_data(results)?);
-    let within = |spread: Millis| (Math::random() * spread as f64) as Millis;
+fn delay(
+    shown: &[QueryState],
+    results: &[QueryState],
+    interval: Millis,
+    turn_starts_after: &dyn Fn() -> Millis,
+) -> Option<Millis> {
+    let (after, now) = (fresh_data(results)?, wall_millis());
+    let bytes: usize = after.iter().filter_map(|data| Some(data.matrix()?.bytes())).sum();
+    let until_turn = || {
+        let came_at = results.iter().filter_map(|it| Some(it.fetched_at? + it.cache_age)).max()?;
+        Some((turn_starts_after() - (now - came_at.as_millis()).max(0)).max(0))
+    };
+    if bytes >= LARGE_BYTES && shown.iter().any(|it| it.data.is_none() && it.error.is_none()) {
+        return until_turn();
+    }
+    let before = fresh_data(shown)?;
     let events =
         |all: &[&Data]| all.iter().filter_map(|data| data.downcast_ref().map(Events::count)).max();
     if events(&after).zip(events(&before)).is_some_and(|(now, then)| now >= then + FLOOD) {
-        return Some(within(FLOOD_SPREAD));
+        return Some((Math::random() * FLOOD_SPREAD as f64) as Millis);
     }
     // What a tab showed before it was hidden may be long out of date.
-    let now = wall_millis();
     let is_recent =
         |it: &QueryState| it.fetched_at.is_some_and(|at| now - at.as_millis() < interval * 3 / 2);
     if interval < MIN_INTERVAL
@@ -69,12 +84,20 @@ fn delay(shown: &[QueryState], results: &[QueryState], interval: Millis) -> Opti
     {
         return None;
     }
-    match after.iter().filter_map(|data| Some(data.matrix()?.bytes())).sum() {
+    match bytes {
         0 => None,
-        LARGE_BYTES.. => Some(within(LARGE_SPREAD)),
+        LARGE_BYTES.. => until_turn(),
         _ if before.iter().zip(&after).all(|(then, now)| then.looks_like(now)) => None,
         _ => Some(BATCH - now % BATCH),
     }
+}
+
+/// Visible tabs take their turns in the order of their ids.
+fn turn_starts_after(tab: &Tab) -> Millis {
+    let (own, tabs) = (tab.leadership().tab_id, tab.presence().tabs);
+    let visible = || tabs.iter().filter(|it| it.ready && it.lifecycle.is_visible());
+    let turn = LARGE_TURN.min(LARGE_SPREAD / visible().count().max(1) as Millis);
+    turn * visible().filter(|it| it.tab_id < own).count() as Millis
 }
 
 fn fresh_data(results: &[QueryState]) -> Option<Vec<&Data>> {

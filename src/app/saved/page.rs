@@ -13,7 +13,7 @@ pub fn page(listed: &Dashboard, dashboard: &Rc<Dashboard>, tools: Html, notices:
     let report = match &dashboard.origin {
         Origin::Config | Origin::Edited(_) => html! {},
         Origin::Imported(report) => {
-            html! { <ReportButton id={dashboard.id.clone()} report={Same::from(report)} /> }
+            html! { <ReportButton dashboard={Same::from(dashboard)} report={Same::from(report)} /> }
         }
         Origin::Unread(_) => {
             return html! { <p class="splash muted" role="status">{ "Opening the dashboard…" }</p> };

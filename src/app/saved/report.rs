@@ -1,9 +1,10 @@
 //! What an import could not honour, by panel.
 
-use lookout_dashboard::{Report, Support, Verdict};
+use lookout_dashboard::{Dashboard, Report, Support, Verdict, config_of};
 use yew::prelude::*;
 
 use crate::app::{
+    added_sources::use_sources,
     controls::{Dialog, download},
     icon::Icon,
     same::Same,
@@ -11,19 +12,21 @@ use crate::app::{
 
 #[derive(Properties, PartialEq)]
 pub struct ReportProps {
-    pub id: AttrValue,
+    pub dashboard: Same<Dashboard>,
     pub report: Same<Report>,
 }
 
 #[component]
-pub fn ReportButton(ReportProps { id, report }: &ReportProps) -> Html {
-    let is_open = use_state_eq(|| false);
+pub fn ReportButton(ReportProps { dashboard, report }: &ReportProps) -> Html {
+    let (is_open, sources) = (use_state_eq(|| false), use_sources());
     let show = Callback::from({
         let is_open = is_open.setter();
         move |is_shown| is_open.set(is_shown)
     });
     let remarks = report.shortfalls().count() + report.notes.len();
-    let (id, saved) = (id.clone(), report.clone());
+    let save = use_callback((dashboard.clone(), sources.all), |_, (dashboard, sources)| {
+        download_config(&dashboard.id, &config_of(&dashboard.written, &**sources))
+    });
     html! {
         <>
             <button class="button" data-do="report" onclick={show.reform(|_| true)}>
@@ -43,7 +46,7 @@ pub fn ReportButton(ReportProps { id, report }: &ReportProps) -> Html {
                                 { for report.shortfalls().map(verdict) }
                             </ul>
                         }
-                        <button class="button" data-do="download" onclick={move |_| download_config(&id, &saved.config)}>
+                        <button class="button" data-do="download" onclick={save}>
                             { Icon::Download.html() }{ "Download in Lookout's format" }
                         </button>
                     </div>

@@ -68,6 +68,12 @@ pub fn with_place<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Re
         .map_err(|error| Error::custom(format!("{}{AFTER_PLACE}{}", error.path(), error.inner())))
 }
 
+/// Keeps a field's reader out of its parent's. Browsers take far longer to compile one large function.
+#[inline(never)]
+pub fn not_inlined<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<T, D::Error> {
+    T::deserialize(from)
+}
+
 fn join(parent: &str, key: &str) -> String {
     [parent, key].join(if parent.is_empty() || key.is_empty() { "" } else { "." })
 }

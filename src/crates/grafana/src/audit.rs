@@ -4,7 +4,11 @@
 //! part is done is reported, unless it is empty, [known](crate::known) to change nothing, or
 //! Grafana's default. So a new key of Grafana's, or a value of the wrong type, cannot pass unseen.
 
-use std::{cell::RefCell, collections::BTreeSet};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use serde_json::Value as Json;
 
@@ -18,25 +22,43 @@ pub fn mark(json: &Json) -> &Json {
     json
 }
 
+/// Each key of a [known](crate::known) list, with its defaults. One with none changes nothing at all.
+type Known = BTreeMap<&'static str, Vec<&'static str>>;
+
+/// Each list is read once, since every panel is checked against several.
+fn parsed(list: &'static str) -> Rc<Known> {
+    thread_local!(static PARSED: RefCell<BTreeMap<*const str, Rc<Known>>> = const { RefCell::new(BTreeMap::new()) });
+    let parse = || {
+        let mut known = Known::new();
+        for mut entry in list.split_whitespace().map(|entry| entry.splitn(2, '=')) {
+            known.entry(entry.next().unwrap_or_default()).or_default().extend(entry);
+        }
+        known.into()
+    };
+    PARSED.with_borrow_mut(|parsed| parsed.entry(list).or_insert_with(parse).clone())
+}
+
 /// Runs `convert`, and also gives each setting in `json` that it has left unread, as `path: value`.
-pub fn unread<T>(json: &Json, known: &[&str], convert: impl FnOnce() -> T) -> (T, Vec<String>) {
+pub fn unread<T>(
+    json: &Json,
+    known: &[&'static str],
+    convert: impl FnOnce() -> T,
+) -> (T, Vec<String>) {
     let outer = READ.take();
     let converted = convert();
-    let entries = known.iter().flat_map(|list| list.split(' '));
-    let known = entries.map(|it| it.split_once('=').map_or((it, None), |(k, v)| (k, Some(v))));
-    let mut walk = Walk { read: READ.replace(outer), known: known.collect(), found: Vec::new() };
+    let known = known.iter().map(|list| parsed(list)).collect();
+    let mut walk = Walk { read: READ.replace(outer), known, found: Vec::new() };
     walk.visit(mark(json), &mut String::new());
     (converted, walk.found)
 }
 
-struct Walk<'a> {
+struct Walk {
     read: BTreeSet<*const Json>,
-    /// Each key, with a default unless it changes nothing at all.
-    known: Vec<(&'a str, Option<&'a str>)>,
+    known: Vec<Rc<Known>>,
     found: Vec<String>,
 }
 
-impl Walk<'_> {
+impl Walk {
     /// The items of a list have its path.
     fn visit(&mut self, json: &Json, path: &mut String) {
         const MAX_FOUND: usize = 30;
@@ -47,8 +69,14 @@ impl Walk<'_> {
             Json::Object(entries) => {
                 for (key, value) in entries.iter().filter(|(key, _)| !key.starts_with("$$")) {
                     let length = path.len();
-                    path.extend([if length > 0 { "." } else { "" }, key]);
-                    self.visit(value, path);
+                    // Generators also write a path as one key.
+                    let changes_nothing = key.split('.').any(|part| {
+                        path.extend([if path.is_empty() { "" } else { "." }, part]);
+                        self.defaults_of(path).any(Vec::is_empty)
+                    });
+                    if !changes_nothing {
+                        self.visit(value, path);
+                    }
                     path.truncate(length);
                 }
             }
@@ -58,24 +86,19 @@ impl Walk<'_> {
         }
     }
 
+    fn defaults_of(&self, path: &str) -> impl Iterator<Item = &Vec<&'static str>> {
+        self.known.iter().filter_map(move |list| list.get(path))
+    }
+
     fn check(&mut self, path: &str, value: &str) {
-        let mut is_default = None;
-        for &(key, default) in &self.known {
-            match default {
-                Some(default) if key == path => {
-                    *is_default.get_or_insert(value.is_empty()) |= value == default
-                        || value.parse::<f64>().is_ok_and(|it| default.parse() == Ok(it))
-                }
-                None if path
-                    .strip_prefix(key)
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('.')) =>
-                {
-                    return;
-                }
-                _ => {}
-            }
+        let mut defaults = Vec::from_iter(self.defaults_of(path).flatten().copied());
+        if defaults.is_empty() {
+            defaults.push("false");
         }
-        if !is_default.unwrap_or(matches!(value, "" | "false")) {
+        let is_value = |default: &str| {
+            value == default || value.parse::<f64>().is_ok_and(|it| default.parse() == Ok(it))
+        };
+        if !value.is_empty() && !defaults.into_iter().any(is_value) {
             self.found.push(format!("{path}: {value}"));
         }
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use lookout_dashboard::{
     Dashboard, MAX_BYTES, Origin, Panel, Problem, Report, Severity, Source, Support, Takes,
-    Unavailable, VERSION, Verdict, config_of, parse_dashboard,
+    Unavailable, VERSION, Verdict, parse_dashboard,
     written::{take_actions, uses_source},
 };
 use serde_json::Value as Json;
@@ -60,16 +60,7 @@ impl Import {
         });
         notes.extend(others.map(|problem| format!("At {}: {}.", problem.place, problem.cause)));
         let verdicts = dashboard.panels().map(|panel| verdict(panel, &panel_notes)).collect();
-        Ok(Self {
-            dashboard,
-            report: Report {
-                notes,
-                verdicts,
-                config: config_of(&written, sources),
-                unassigned,
-                missing_sources,
-            },
-        })
+        Ok(Self { dashboard, report: Report { notes, verdicts, unassigned, missing_sources } })
     }
 
     /// At a small part of the cost of reading the file.

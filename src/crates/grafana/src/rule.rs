@@ -106,7 +106,7 @@ impl Findings {
     pub fn audit<T>(
         &mut self,
         json: &Json,
-        known: &[&str],
+        known: &[&'static str],
         convert: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let (converted, unread) = audit::unread(json, known, || convert(self));
@@ -118,7 +118,7 @@ impl Findings {
     pub fn audit_values<T>(
         &mut self,
         json: &Json,
-        known: &str,
+        known: &'static str,
         convert: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let (converted, unread) = audit::unread(json, &[known], || convert(self));

@@ -11,7 +11,7 @@ use crate::{
     stream::{ConnectionEvent, Transport},
     time::Duration,
     timings::PresenceTimings,
-    wire::{Capabilities, Envelope, FileVersion, Lifecycle, Release},
+    wire::{Capabilities, Encoded, Envelope, FileVersion, Lifecycle, Release},
 };
 
 /// What a tab starts with.
@@ -37,19 +37,19 @@ pub struct Setup {
     pub registry: Registry,
 }
 
-/// A message from one tab to others. A driver carries it as text.
+/// A message from one tab to others.
 #[derive(Clone, Debug)]
-pub struct Packet(pub(crate) Result<Envelope, String>);
+pub struct Packet(pub(crate) Result<Envelope, Encoded>);
 
 impl Packet {
-    /// Any text that has arrived. The tab counts and drops what is not valid.
-    pub fn from_text(text: String) -> Self {
-        Self(Err(text))
+    /// Whatever has arrived. The tab counts and drops what is not valid.
+    pub fn received(encoded: Encoded) -> Self {
+        Self(Err(encoded))
     }
 
-    /// The text to send, which is JSON.
-    pub fn into_text(self) -> String {
-        self.0.map_or_else(|text| text, |envelope| envelope.encode())
+    /// What to send.
+    pub fn encode(self) -> Encoded {
+        self.0.map_or_else(|encoded| encoded, Envelope::encode)
     }
 }
 

@@ -78,5 +78,5 @@ pub use tab::{
 pub use time::{Duration, Instant, Now, WallTime, millis, minutes, secs};
 pub use timings::{PresenceTimings, TimingsError};
 pub use wire::{
-    Accession, Capabilities, Departure, FileVersion, Lifecycle, Mode, Release, TermSummary,
+    Accession, Capabilities, Departure, Encoded, FileVersion, Lifecycle, Mode, Release, TermSummary,
 };

@@ -143,7 +143,10 @@ impl Persister {
             return;
         }
         let keys = std::mem::take(&mut self.unsaved);
-        let fits = |reply: &Reply| reply.data.size() <= MAX_ENTRY_BYTES.min(self.max_bytes);
+        // Storage takes only JSON, and a tab that lacks the kind cannot put an attachment back into that.
+        let fits = |Reply { data, .. }: &Reply| {
+            data.attachment().is_none() && data.size() <= MAX_ENTRY_BYTES.min(self.max_bytes)
+        };
         let is_kept = |entry: &&Entry| {
             entry.cache_time != Some(Duration::ZERO)
                 && entry.record.reply.as_ref().is_some_and(fits)

@@ -9,8 +9,6 @@ pub struct Report {
     /// What could not be honoured, apart from any panel.
     pub notes: Vec<String>,
     pub verdicts: Vec<Verdict>,
-    /// A `dashboard.json` with only this dashboard.
-    pub config: serde_json::Value,
     /// Where the file reads several data sources of a type, those for which no source has been chosen.
     pub unassigned: Vec<(String, SourceKind)>,
     /// The sources that the file describes and uses, and that are not known here.

@@ -9,7 +9,7 @@ use super::{
     style::{Override, Style},
 };
 use crate::{
-    decode::with_place,
+    decode::{not_inlined, with_place},
     model::{ActionMethod, Caption, Format, Lines, Orientation, PanelKind, Placement, Tooltip},
 };
 
@@ -21,16 +21,17 @@ pub struct Panel {
     pub kind: String,
     pub title: Option<String>,
     pub description: Option<String>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "not_inlined")]
     pub links: Vec<Link>,
     pub position: Option<Position>,
     /// Leaves out the card's border and background.
     #[serde(default)]
     pub transparent: bool,
     pub repeat: Option<Repeat>,
+    #[serde(default, deserialize_with = "not_inlined")]
     pub query: Option<Query>,
     /// Several queries, shown together.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "not_inlined")]
     pub queries: Vec<Query>,
     /// How many points a range is divided into: 1000 by default.
     pub max_points: Option<u32>,
@@ -40,6 +41,7 @@ pub struct Panel {
     pub time_from: Option<String>,
     /// Shows the range that lies this much earlier.
     pub time_shift: Option<Duration>,
+    #[serde(default, deserialize_with = "not_inlined")]
     pub transformations: Option<Vec<Settings>>,
     /// Which value of a series a stat or gauge shows.
     #[schemars(extend("x-for" = "stat gauge bargauge piechart barchart"))]
@@ -92,6 +94,7 @@ pub struct Panel {
     #[schemars(extend("x-for" = "barchart"))]
     pub category: Option<String>,
     #[schemars(extend("x-for" = "timeseries piechart barchart heatmap histogram state-timeline"))]
+    #[serde(default, deserialize_with = "not_inlined")]
     pub legend: Option<Legend>,
     #[schemars(extend("x-for" = "table"))]
     pub sort: Option<Sort>,
@@ -111,7 +114,7 @@ pub struct Panel {
     #[schemars(extend("x-for" = "table"))]
     pub row_links: Vec<DataLink>,
     /// In each row of a table. {{field}} stands for the row's cell, unless the action asks for it.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "not_inlined")]
     #[schemars(extend("x-for" = "table"))]
     pub row_actions: Vec<Action>,
     /// The Markdown of a text panel.
@@ -124,7 +127,7 @@ pub struct Panel {
     pub warnings: Vec<String>,
     /// The panel keeps its place, and shows only this.
     pub unsupported: Option<String>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "not_inlined")]
     pub overrides: Vec<Override>,
     #[serde(flatten, deserialize_with = "with_place")]
     pub style: Style,

@@ -107,6 +107,19 @@ fn line_ends_and_letter_case_change_nothing() {
 }
 
 #[test]
+fn a_fault_in_an_option_or_a_style_is_named_by_its_key() {
+    for (key, value, place) in [
+        ("reduce", json!("most"), "reduce"),
+        ("legend", json!({ "values": ["most"] }), "legend.values[0]"),
+        ("draw", json!("dots"), "draw"),
+        ("overrides", json!([{ "name": "a", "decimals": 300 }]), "overrides[0].decimals"),
+    ] {
+        let refused = read(&with(&format!("/dashboards/0/panels/0/{key}"), value)).unwrap_err();
+        assert_eq!(refused.place, format!("dashboards[0].panels[0].{place}"));
+    }
+}
+
+#[test]
 fn a_refusal_names_the_file_the_place_and_the_cause() {
     for (text, expected) in [
         (

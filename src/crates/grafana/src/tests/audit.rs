@@ -7,6 +7,13 @@ fn findings(file: &Json) -> Vec<String> {
     report.verdicts.into_iter().flat_map(|verdict| verdict.findings).chain(report.notes).collect()
 }
 
+#[test]
+fn a_path_that_is_written_as_one_key_is_judged_as_that_path() {
+    let with = |key: &str| findings(&json!({ "panels": [panel("stat", json!({ key: 8 }))] }));
+    assert_eq!(with("gridPos.h"), [""; 0]);
+    assert_eq!(with("grids.h"), ["The setting \"grids.h: 8\" is not supported."]);
+}
+
 fn whole() -> Json {
     let property = json!({ "id": "custom.lineStyle", "value": { "fill": "dash" } });
     let keys = json!({

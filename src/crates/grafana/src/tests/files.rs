@@ -1,5 +1,5 @@
 use lookout_dashboard::{
-    Binding, LinkTarget, OptionOrder, OptionSubject, Scope, Subject, VariableKind, parse,
+    Binding, LinkTarget, OptionOrder, OptionSubject, Scope, Subject, VariableKind, config_of, parse,
 };
 use lookout_data::Window;
 
@@ -52,7 +52,7 @@ fn the_title_alone_is_found_in_any_wrapper() {
 fn a_download_is_a_config_and_reads_back_as_the_same_dashboard() {
     for text in [MODERN, OLD, V2] {
         let import = read(&text.parse().unwrap()).unwrap();
-        let config = import.report.config.to_string();
+        let config = config_of(&import.dashboard.written, &sources(&["prom"])).to_string();
         assert_eq!(read(&config.parse().unwrap()).unwrap().dashboard, import.dashboard);
         let loaded = parse(&config, &|url| Ok(url.into())).unwrap();
         assert_eq!(

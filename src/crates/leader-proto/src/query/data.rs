@@ -16,10 +16,13 @@ use crate::{error::FetchError, http::json_error};
 #[derive(Clone)]
 pub struct Data(Rc<Shared>);
 
+#[derive(Default)]
 struct Shared {
     /// Unset where the output is known only as JSON.
     output: Option<Box<dyn AnyOutput>>,
     json: OnceCell<String>,
+    /// What the JSON lacks, if [`Query::detach`] has split the output.
+    attachment: Vec<u8>,
     /// What the JSON has been read as, so that each type costs one parse.
     parsed: RefCell<Vec<Rc<dyn Any>>>,
 }
@@ -43,6 +46,10 @@ trait AnyOutput {
     }
 
     fn size(&self) -> Option<usize> {
+        None
+    }
+
+    fn detach(&self) -> Option<(Data, Vec<u8>)> {
         None
     }
 }
@@ -92,6 +99,10 @@ impl<Q: Query<Output: Serialize>> AnyOutput for OutputOf<Q> {
     fn size(&self) -> Option<usize> {
         Q::size(&self.0)
     }
+
+    fn detach(&self) -> Option<(Data, Vec<u8>)> {
+        Q::detach(&self.0).map(|(rest, attachment)| (Data::new::<Q>(rest), attachment))
+    }
 }
 
 impl Data {
@@ -106,11 +117,31 @@ impl Data {
     }
 
     fn of(output: Box<dyn AnyOutput>) -> Self {
-        Self(Shared { output: Some(output), json: OnceCell::new(), parsed: <_>::default() }.into())
+        Self(Shared { output: Some(output), ..Shared::default() }.into())
     }
 
     pub(crate) fn from_json(json: String) -> Self {
-        Self(Shared { output: None, json: json.into(), parsed: <_>::default() }.into())
+        Self(Shared { json: json.into(), ..Shared::default() }.into())
+    }
+
+    /// Takes the bulk out of a large output. It gives no bytes for any other.
+    pub(crate) fn detach(&mut self) -> Vec<u8> {
+        let Some(output) = &self.0.output else { return self.0.attachment.clone() };
+        let Some((rest, attachment)) = output.detach() else { return Vec::new() };
+        *self = rest;
+        attachment
+    }
+
+    /// Keeps what was detached beside the JSON, for whichever tab knows the kind.
+    pub(crate) fn attach(&mut self, attachment: Vec<u8>) {
+        if !attachment.is_empty() {
+            let json = self.json().to_owned().into();
+            *self = Self(Shared { json, attachment, ..Shared::default() }.into());
+        }
+    }
+
+    pub(crate) fn attachment(&self) -> Option<&[u8]> {
+        Some(self.0.attachment.as_slice()).filter(|bytes| !bytes.is_empty())
     }
 
     /// The output, if it is that of a registered kind which gives a `T`.
@@ -142,7 +173,9 @@ impl Data {
         match &self.0.output {
             Some(output) => output.merge(older).unwrap_or_else(|| self.clone()),
             // What it has been read as still holds.
-            None if self.0.json.get() == older.0.json.get() => older.clone(),
+            None if self.0.json == older.0.json && self.attachment() == older.attachment() => {
+                older.clone()
+            }
             None => self.clone(),
         }
     }

@@ -117,6 +117,17 @@ pub trait Query: Serialize + DeserializeOwned + 'static {
     fn size(_output: &Self::Output) -> Option<usize> {
         None
     }
+
+    /// A large output without its bulk, and that bulk as bytes. Other tabs are sent them beside the
+    /// JSON, and read them many times sooner.
+    fn detach(_output: &Self::Output) -> Option<(Self::Output, Vec<u8>)> {
+        None
+    }
+
+    /// Puts together what [`detach`](Self::detach) gave. Nothing, if the two do not fit.
+    fn attach(_output: Self::Output, _attachment: &[u8]) -> Option<Self::Output> {
+        None
+    }
 }
 
 /// What is known when a query's request is made.

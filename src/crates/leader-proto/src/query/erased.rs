@@ -78,9 +78,15 @@ impl QueryKind {
         Self {
             name: Q::KIND,
             read_args: |args| Some(Rc::new(Typed::<Q>(serde_json::from_str(args).ok()?))),
-            read_output: |data| match data.downcast_ref::<Q::Output>() {
-                Some(_) => Some(data.clone()),
-                None => serde_json::from_str(data.json()).ok().map(Data::new::<Q>),
+            read_output: |data| {
+                if data.downcast_ref::<Q::Output>().is_some() {
+                    return Some(data.clone());
+                }
+                let output = serde_json::from_str(data.json()).ok()?;
+                Some(Data::new::<Q>(match data.attachment() {
+                    Some(attachment) => Q::attach(output, attachment)?,
+                    None => output,
+                }))
             },
         }
     }

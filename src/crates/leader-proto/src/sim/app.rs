@@ -37,6 +37,16 @@ impl Query for WithHistory {
         let earlier: Vec<_> = earlier.take(10_usize.saturating_sub(newer.len())).collect();
         Some(earlier.into_iter().rev().chain(newer).copied().collect())
     }
+
+    fn detach(history: &Vec<usize>) -> Option<(Vec<usize>, Vec<u8>)> {
+        let (latest, earlier) = history.split_last()?;
+        Some((earlier.into(), latest.to_le_bytes().into()))
+    }
+
+    fn attach(mut earlier: Vec<usize>, latest: &[u8]) -> Option<Vec<usize>> {
+        earlier.push(usize::from_le_bytes(latest.try_into().ok()?));
+        Some(earlier)
+    }
 }
 
 /// The path at which the server says how many mutations it has taken.

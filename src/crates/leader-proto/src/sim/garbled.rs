@@ -16,7 +16,7 @@ use crate::{
     http::Scheme,
     io::{Effect, Input, Packet},
     storage::{DocumentCommand, Slot},
-    wire::Capabilities,
+    wire::{Capabilities, Encoded},
 };
 
 /// One message of each kind that a leader and a follower send as they meet.
@@ -33,7 +33,7 @@ fn real_messages() -> Vec<String> {
         inputs.drain(..).for_each(|input| tab.handle(now, input));
         while let Some(effect) = tab.next_effect() {
             if let Effect::Send(_, packet) = effect {
-                texts.push(packet.clone().into_text());
+                texts.push(packet.clone().encode().text);
                 inputs.push(Input::Message(packet));
             }
         }
@@ -58,7 +58,8 @@ fn real_slots() -> Vec<(Slot, String)> {
 fn polling_outlasts(message: &str) -> bool {
     let mut world = with_tabs(2, streaming());
     for page in [0, 1] {
-        world.deliver(page, Input::Message(Packet::from_text(message.into())));
+        let encoded = Encoded { text: message.into(), ..Encoded::default() };
+        world.deliver(page, Input::Message(Packet::received(encoded)));
     }
     let polls = world.server.log.len();
     world.run_for(10_000);

@@ -14,6 +14,7 @@ use crate::{
     error::FetchError,
     io::Input,
     query::{AnyQuery, Data, Json, QueryOptions, Retry},
+    storage::Slot,
     tab::QueryState,
     time::{millis, secs},
 };
@@ -178,8 +179,27 @@ fn a_follower_fetches_for_itself_only_the_kinds_that_the_leader_lacks() {
 }
 
 #[test]
+fn a_tab_that_lacks_the_kind_never_stores_the_json_without_its_attachment() {
+    let mut world = with_tabs(1, Profile { paths: vec!["b"], ..Profile::default() });
+    world.encodes = true;
+    let heir = world.open(Profile { has_kinds: false, ..Profile::default() });
+    world.run_for(3_500);
+    world.crash(0);
+    world.run_for(3_000);
+    let slot = Slot::cache(&world.pages[0].keys[0]);
+    let stored = world.storage.slots[&slot].clone();
+
+    world.deliver(heir, Input::Invalidate(vec!["api/b".into()]));
+    world.run_for(3_000);
+
+    assert!(world.pages[heir].leads());
+    assert_eq!(world.storage.slots[&slot], stored);
+}
+
+#[test]
 fn every_tab_merges_the_same_history() {
     let mut world = with_tabs(3, Profile { paths: vec!["b"], ..Profile::default() });
+    world.encodes = true;
     world.crash(0);
     let late = world.open(Profile { paths: vec!["b"], ..Profile::default() });
     world.run_for(3_500);

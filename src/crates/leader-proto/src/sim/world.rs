@@ -301,14 +301,14 @@ impl World {
         }
         self.messages_posted += 1;
         self.check_addressee(from, to);
-        let has_leaked =
-            self.pages[from].profile.auth.is_some() && packet.clone().into_text().contains(SECRET);
+        let has_leaked = self.pages[from].profile.auth.is_some()
+            && packet.clone().encode().text.contains(SECRET);
         self.require(!has_leaked, || format!("no secrets: tab {from} posts a token"));
         let input = Input::Message(match self.encodes {
             true => {
-                let text = packet.into_text();
-                let Ok(decoded) = Envelope::decode(&text, 0) else {
-                    return self.require(false, || format!("no tab can read {text}"));
+                let encoded = packet.encode();
+                let Ok(decoded) = Envelope::decode(encoded.clone(), 0) else {
+                    return self.require(false, || format!("no tab can read {}", encoded.text));
                 };
                 Packet(Ok(decoded))
             }

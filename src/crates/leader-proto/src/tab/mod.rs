@@ -340,7 +340,7 @@ impl Tab {
 
     fn receive(&mut self, Packet(packet): Packet) {
         let Envelope { protocol, from, sent, message } =
-            match packet.or_else(|text| Envelope::decode(&text, self.cx.protocol)) {
+            match packet.or_else(|encoded| Envelope::decode(encoded, self.cx.protocol)) {
                 Ok(envelope) => envelope,
                 Err(Unreadable::Invalid) => return self.cx.journal.counters.bad_messages += 1,
                 Err(Unreadable::Foreign) => return,

@@ -12,13 +12,13 @@ use crate::{
     clock::Reading,
     http::EndpointId,
     id::{EPOCH_LIMIT, Epoch, InvalidationId, SessionId, TabId, fingerprint},
-    query::{CacheKey, QueryKey, Record},
+    query::{CacheKey, Data, QueryKey, Record},
     stream::Log,
 };
 
 /// Raise it when a message that [`Message::is_versioned`] changes. The others may only gain fields
 /// with defaults, so that tabs of any two builds agree on one leader.
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
 const MAX_SUBSCRIPTIONS: usize = 5_000;
 
 /// Tabs share results, in messages and in storage, only where this number is the same.
@@ -76,6 +76,15 @@ pub(crate) enum Collection {
     Documents,
 }
 
+/// A message as a driver carries it.
+#[derive(Clone, Debug, Default)]
+pub struct Encoded {
+    /// JSON.
+    pub text: String,
+    /// What [`Query::detach`](crate::Query::detach) gave for each output in it. Mostly there are none.
+    pub attachments: Vec<Vec<u8>>,
+}
+
 /// Why some text is no message.
 #[derive(Debug, PartialEq)]
 pub(crate) enum Unreadable {
@@ -85,20 +94,27 @@ pub(crate) enum Unreadable {
 }
 
 impl Envelope {
-    pub(crate) fn encode(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default()
+    pub(crate) fn encode(mut self) -> Encoded {
+        let mut attachments = Vec::from_iter(self.message.outputs().map(Data::detach));
+        if attachments.iter().all(Vec::is_empty) {
+            attachments.clear();
+        }
+        Encoded { text: serde_json::to_string(&self).unwrap_or_default(), attachments }
     }
 
-    pub(crate) fn decode(text: &str, own_protocol: u32) -> Result<Self, Unreadable> {
+    pub(crate) fn decode(encoded: Encoded, own_protocol: u32) -> Result<Self, Unreadable> {
         #[derive(Deserialize)]
         struct Head {
             protocol: u32,
         }
-        let envelope = serde_json::from_str(text).ok().filter(Self::is_valid);
-        envelope.ok_or_else(|| match serde_json::from_str(text) {
+        let Encoded { text, attachments } = encoded;
+        let envelope = serde_json::from_str(&text).ok().filter(Self::is_valid);
+        let mut envelope = envelope.ok_or_else(|| match serde_json::from_str(&text) {
             Ok(Head { protocol }) if protocol != own_protocol => Unreadable::Foreign,
             _ => Unreadable::Invalid,
-        })
+        })?;
+        envelope.message.outputs().zip(attachments).for_each(|(data, bytes)| data.attach(bytes));
+        Ok(envelope)
     }
 
     fn is_valid(&self) -> bool {
@@ -133,6 +149,16 @@ impl Message {
             Self::Result(result) => Some(result.epoch),
             Self::Backfill(backfill) => Some(backfill.epoch),
         }
+    }
+
+    fn outputs(&mut self) -> impl Iterator<Item = &mut Data> {
+        let records = match self {
+            Self::Result(result) => vec![&mut result.record],
+            Self::Backfill(backfill) => backfill.records.iter_mut().map(|(_, it)| it).collect(),
+            Self::SetData(_, record) => vec![&mut **record],
+            _ => Vec::new(),
+        };
+        records.into_iter().filter_map(|record| Some(&mut record.reply.as_mut()?.data))
     }
 
     /// These hold times by the sender's clock.

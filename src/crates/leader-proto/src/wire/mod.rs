@@ -9,6 +9,7 @@ mod streams;
 
 pub use leadership::{Accession, Departure, Mode, TermSummary};
 pub(crate) use leadership::{LeaderStatus, Planned, Services};
+pub use message::Encoded;
 pub(crate) use message::{Collection, Envelope, Message, Unreadable, protocol_for};
 pub(crate) use presence::{Beat, PeerReport};
 pub use presence::{Capabilities, Lifecycle};

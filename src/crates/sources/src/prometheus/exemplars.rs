@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{
     reply::{Reply, texts},
-    samples::sample,
+    samples::{number_text, sample},
 };
 
 /// More would hide the chart.
@@ -24,7 +24,7 @@ pub fn add(reply: &Reply, data: &mut PanelData) {
     let series = reply["data"].as_array().into_iter().flatten();
     let found = series.flat_map(|series| series["exemplars"].as_array().into_iter().flatten());
     let mut found = Vec::from_iter(found.filter_map(|exemplar| {
-        let value = sample(exemplar["value"].as_str()?);
+        let value = sample(number_text(&exemplar["value"])?);
         let time = exemplar["timestamp"].as_f64()? * 1e3;
         let labels = Labels::from(&exemplar["labels"]);
         value.is_finite().then_some(Exemplar { time, value, labels })

@@ -8,14 +8,14 @@ use lookout_data::{
     ABSENT, Column, ColumnKind, Frame, Labels, MAX_ROWS, MAX_SERIES, METRIC_NAME, PanelData, Role,
     RowKind, Value, is_present, sort_by,
 };
-use serde_json::{Number, Value as Json};
+use serde_json::Value as Json;
 
 use super::{
     expression::as_written,
     matrix::Matrix,
     native_histogram::{self, LOWER, UPPER},
     reply::{Reply, texts, warnings_in},
-    samples::sample,
+    samples::{number_text, sample},
 };
 
 /// A frame for each series, which is still without its name.
@@ -68,8 +68,7 @@ fn instant(answer: &Json) -> PanelData {
     let read = |metric: &Json, pairs: &[Json]| {
         let (mut times, mut cells) = (Vec::new(), Vec::new());
         for pair in pairs {
-            let text = pair[1].as_str().or(pair[1].as_number().map(Number::as_str));
-            let Some((time, text)) = pair[0].as_f64().zip(text) else { continue };
+            let Some((time, text)) = pair[0].as_f64().zip(number_text(&pair[1])) else { continue };
             let time = (time * 1e3).round();
             if times.last().is_none_or(|last| time > *last) {
                 times.push(time);

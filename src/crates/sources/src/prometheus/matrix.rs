@@ -192,6 +192,26 @@ impl Matrix {
         found.map_or(&[], |index| &self.traces[index].samples.0)
     }
 
+    /// This without its samples, and those one series after another.
+    pub(super) fn detach_samples(&self) -> (Self, Vec<u8>) {
+        let mut rest = self.clone();
+        let taken = rest.traces.iter_mut().map(|trace| std::mem::take(&mut trace.samples.0));
+        let taken = Vec::from_iter(taken);
+        let bytes = Vec::from_iter(taken.iter().map(|it| bytemuck::cast_slice::<f64, u8>(it)));
+        (rest, bytes.concat())
+    }
+
+    pub(super) fn attach_samples(mut self, bytes: &[u8]) -> Option<Self> {
+        let each = self.slice.len() * size_of::<f64>();
+        if each == 0 || each.checked_mul(self.traces.len()) != Some(bytes.len()) {
+            return None;
+        }
+        for (trace, bytes) in self.traces.iter_mut().zip(bytes.chunks_exact(each)) {
+            trace.samples = Samples::from_bytes(bytes);
+        }
+        Some(self)
+    }
+
     pub fn bytes(&self) -> usize {
         const LABELS: usize = 200;
         self.traces.len() * (LABELS + self.slice.len() * size_of::<f64>() * 4 / 3)
@@ -204,6 +224,12 @@ impl PartialEq for Matrix {
         let grid = |Slice { step, first, last, .. }| (step, first, last);
         (grid(self.slice), &self.traces, self.left_out, &self.warnings, &self.infos)
             == (grid(other.slice), &other.traces, other.left_out, &other.warnings, &other.infos)
+    }
+}
+
+impl Samples {
+    fn from_bytes(bytes: &[u8]) -> Self {
+        Self(bytemuck::pod_collect_to_vec::<u8, f64>(bytes).into())
     }
 }
 
@@ -227,6 +253,6 @@ impl TryFrom<String> for Samples {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let bytes = BASE64.decode(text).map_err(|_| "the samples are not Base64")?;
-        Ok(Self(bytemuck::pod_collect_to_vec::<u8, f64>(&bytes).into()))
+        Ok(Self::from_bytes(&bytes))
     }
 }

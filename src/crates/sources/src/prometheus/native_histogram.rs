@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use lookout_data::{Labels, Millis};
 use serde_json::Value as Json;
 
+use super::samples::number_text;
+
 /// The labels that hold a bucket's bounds. A server gives no label such a name.
 pub const LOWER: &str = "__lower__";
 pub const UPPER: &str = "__upper__";
@@ -19,7 +21,8 @@ pub fn buckets(metric: &Labels, samples: &[Json]) -> Vec<(Labels, Vec<(Millis, f
             continue;
         };
         for bucket in sample[1]["buckets"].as_array().into_iter().flatten() {
-            if let [Some(lower), Some(upper), Some(count)] = [1, 2, 3].map(|at| bucket[at].as_str())
+            if let [Some(lower), Some(upper), Some(count)] =
+                [1, 2, 3].map(|at| number_text(&bucket[at]))
             {
                 buckets
                     .entry((lower, upper))

@@ -20,6 +20,8 @@ use crate::json::Document;
 
 /// Lists of labels are asked for whole minutes.
 const MINUTE: Millis = 60_000;
+/// A smaller range is read from JSON within a millisecond.
+const DETACHED_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PrometheusQuery {
@@ -195,6 +197,17 @@ impl Query for PrometheusQuery {
 
     fn size(reply: &Reply) -> Option<usize> {
         reply.matrix().map(Matrix::bytes).or(reply.document().map(Document::bytes))
+    }
+
+    fn detach(reply: &Reply) -> Option<(Reply, Vec<u8>)> {
+        let matrix = reply.matrix().filter(|matrix| matrix.bytes() > DETACHED_BYTES)?;
+        let (labels, samples) = matrix.detach_samples();
+        Some((Reply::Matrix(labels), samples))
+    }
+
+    fn attach(reply: Reply, samples: &[u8]) -> Option<Reply> {
+        let Reply::Matrix(labels) = reply else { return None };
+        labels.attach_samples(samples).map(Reply::Matrix)
     }
 }
 

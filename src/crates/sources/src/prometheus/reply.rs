@@ -10,7 +10,7 @@ use serde_json::{Value as Json, value::RawValue};
 use super::{
     matrix::{Matrix, Samples, Slice, Trace},
     native_histogram,
-    samples::on_grid,
+    samples::{index_in, on_grid},
 };
 use crate::json::{Document, PARTIAL, json_error};
 
@@ -116,6 +116,11 @@ impl Matrix {
         let reply: RangeReply = serde_json::from_str(&response.body).map_err(|error| {
             if error.is_data() { refusal(response) } else { json_error(&response.body, &error) }
         })?;
+        let mut lists = reply.data.result.iter().filter_map(|series| series.values);
+        // Lua writes an empty list as an object.
+        if !lists.all(|values| values.get().starts_with('[') || values.get() == "{}") {
+            return Err(refusal(response));
+        }
         let warnings = warnings(&reply.warnings, &reply.is_partial);
         let infos = texts(&reply.infos).collect();
         let result = reply.data.result.iter();
@@ -149,9 +154,8 @@ impl Sent<'_> {
     fn on_grid(&self, response: &Response, slice: Slice) -> Rc<[f64]> {
         match self {
             Self::Floats(values) => {
-                let taken = values.get().parse().ok().and_then(|index: usize| {
-                    response.extension.get::<Vec<Rc<[f64]>>>()?.get(index)
-                });
+                let taken = index_in(values.get())
+                    .and_then(|index| response.extension.get::<Vec<Rc<[f64]>>>()?.get(index));
                 taken.cloned().unwrap_or_else(|| on_grid(values.get(), &slice.grid()))
             }
             Self::Bucket(counts) => {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use leader_proto::{BodyFuture, BodyReader, Extension};
 use lookout_data::{ABSENT, MAX_SERIES, Millis};
 use serde::{Deserialize, Serialize};
+use serde_json::{Number, Value as Json};
 
 /// How many brackets are open at a series' keys, in `{"data": {"result": [{"values": …`.
 const SERIES_DEPTH: usize = 4;
@@ -25,7 +26,7 @@ pub struct Grid {
 /// What a reader has made of its bytes.
 #[derive(Default)]
 pub struct Sifted {
-    /// The reply, with an index into the series in place of each list of samples.
+    /// The reply, with `[index]` into the series in place of each list of samples.
     pub rest: Vec<u8>,
     pub series: Vec<Rc<[f64]>>,
 }
@@ -108,6 +109,13 @@ impl SampleReader {
                 b'\\' => self.is_escaped = self.in_string,
                 b'"' => self.in_string = !self.in_string,
                 _ if self.in_string => {}
+                // Lists past the limit stay text, since each costs a whole range however few samples
+                // it has. The space tells one from an index.
+                b'[' if self.is_at_list() && self.lists >= MAX_SERIES => {
+                    self.depth += 1;
+                    self.sifted.rest.extend(b"[ ");
+                    continue;
+                }
                 b'[' if self.is_at_list() => {
                     self.list = Some((vec![ABSENT; self.grid.steps], Vec::new()));
                     return &bytes[at + 1..];
@@ -121,10 +129,9 @@ impl SampleReader {
         &[]
     }
 
-    /// Lists past the limit stay text, since each costs a whole range however few samples it has.
     fn is_at_list(&self) -> bool {
         let key = self.sifted.rest.trim_ascii_end().strip_suffix(b":").unwrap_or_default();
-        self.depth == SERIES_DEPTH && self.lists < MAX_SERIES && key.trim_ascii_end().ends_with(KEY)
+        self.depth == SERIES_DEPTH && key.trim_ascii_end().ends_with(KEY)
     }
 
     /// Returns what follows the list, if one ends in `bytes`.
@@ -139,7 +146,7 @@ impl SampleReader {
             };
             bytes = &bytes[end + 1..];
             if !is_pair {
-                self.sifted.rest.extend(self.lists.to_string().bytes());
+                self.sifted.rest.extend(format!("[{}]", self.lists).bytes());
                 self.sifted.series.extend(self.list.take().map(|(samples, _)| samples.into()));
                 self.lists += 1;
                 return Some(bytes);
@@ -150,6 +157,11 @@ impl SampleReader {
         );
         None
     }
+}
+
+/// Of the series that a reader has taken out of this list.
+pub(super) fn index_in(list: &str) -> Option<usize> {
+    list.strip_prefix('[')?.strip_suffix(']')?.parse().ok()
 }
 
 /// One for each step, from a whole list: `[[time, "value"], …]`.
@@ -183,7 +195,6 @@ fn place(text: &[u8], grid: &Grid, samples: &mut [f64]) -> bool {
         _ => {
             let mut parts = text[start..].split(|byte| *byte == b',').map(<[u8]>::trim_ascii);
             seconds = number(parts.next().unwrap_or_default());
-            // Prometheus quotes a value, but not every imitation does.
             let Some([b'"', value @ .., b'"'] | value) = parts.next() else { return true };
             value
         }
@@ -193,6 +204,11 @@ fn place(text: &[u8], grid: &Grid, samples: &mut [f64]) -> bool {
         samples[index as usize] = number(value);
     }
     true
+}
+
+/// Prometheus quotes a number, but not every imitation does.
+pub(super) fn number_text(json: &Json) -> Option<&str> {
+    json.as_str().or(json.as_number().map(Number::as_str))
 }
 
 /// Rust reads `NaN`, `+Inf` and `-Inf` as Prometheus writes them.

@@ -1,5 +1,6 @@
 //! Reads the body of a reply, up to a limit and until its request is aborted.
 
+use futures::future::abortable;
 use gloo::events::EventListener;
 use js_sys::Uint8Array;
 use leader_proto::{BodyReader, Extension, FetchError};
@@ -41,8 +42,12 @@ impl Body<'_> {
                 reader.push(&piece.subarray(start, start + BYTES_AT_ONCE).to_vec());
             }
         };
+        let signal = self.signal;
         self.read_pieces(&mut read).await?;
-        reader.finish().await
+        // A reader that never ends is dropped with its request.
+        let (finished, abort) = abortable(reader.finish());
+        let _aborts = signal.map(|it| EventListener::once(it, "abort", move |_| abort.abort()));
+        finished.await.unwrap_or(Err(FetchError::CutOff))
     }
 
     /// Returns the length of the body.

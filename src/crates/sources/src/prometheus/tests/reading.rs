@@ -1,4 +1,4 @@
-use leader_proto::BodyReader;
+use leader_proto::{BodyReader, Query};
 use lookout_data::{Edge, MAX_SERIES, PanelData, Plot, Point, Reducer, Value};
 use proptest::prelude::*;
 
@@ -163,6 +163,60 @@ fn a_reply_reads_the_same_however_it_is_spaced_and_its_numbers_are_spelt() {
         read(": [\r\n\t[ 60.000 , \"1.5e+03\" ],\r\n\t[ 1.2E2, \"5E-1\" ]\r\n]"),
         [1_500.0, 0.5]
     );
+}
+
+#[test]
+fn a_bucket_or_an_exemplar_needs_no_quotes_around_its_numbers() {
+    let native = |bucket| json!([{"metric": {}, "histograms": [[0, {"buckets": [bucket]}]]}]);
+    let quoted = range("heatmap", native(json!([0, "1", "2", "5"])));
+    assert_eq!(quoted.frames[0].values().samples()[0], 5.0);
+    assert_eq!(range("heatmap", native(json!([0, 1, 2, 5]))), quoted);
+
+    let plan = panel("timeseries", json!({"expr": "x", "exemplars": true}));
+    let found =
+        json!({"status": "success", "data": [{"exemplars": [{"value": 0.5, "timestamp": 60}]}]});
+    let data = [(0, success("matrix", json!([]))), (1, found.to_string())].map(|(index, body)| {
+        decode(Response::ok(body), prepare(&plan.queries[index], at(NOW)).1).unwrap()
+    });
+    assert_eq!(plan.read(&[Some(&data[0]), Some(&data[1])], &|_| 0).data.exemplars[0].value, 0.5);
+}
+
+#[test]
+fn a_series_with_a_number_in_place_of_its_samples_never_gets_those_of_another() {
+    let plan = panel("timeseries", json!({"expr": "x"}));
+    let first_sample = |others: usize, values: Json| {
+        let mut result = vec![json!({"metric": {"n": "b"}, "values": [[0, "4"]]}); others];
+        result.push(json!({"metric": {"n": "a"}, "values": values}));
+        let mut reader = sample_reader(&prepare(&plan.queries[0], at(NOW)).0).unwrap();
+        reader.push(success("matrix", result.into()).as_bytes());
+        let (rest, extension) = reader.into_body();
+        let data = answer(&plan, Response { extension, ..Response::ok(rest) })?;
+        let own = data.frames.iter().find(|it| it.values().name.contains(r#"n="a""#));
+        Ok(own.and_then(|series| series.values().get(0).number()))
+    };
+    for others in [1, MAX_SERIES] {
+        assert_eq!(first_sample(others, json!(0)), Err(FetchError::Refused(NOT_PROMETHEUS.into())));
+        assert_eq!(first_sample(others, json!([0])), Ok(None));
+        assert_eq!(first_sample(others, json!({})), Ok(None));
+        assert_eq!(first_sample(others, json!([[0, "7"]])), Ok(Some(7.0)));
+    }
+}
+
+#[test]
+fn a_large_range_is_the_same_once_its_samples_are_attached_again() {
+    let reply = |count: usize| {
+        let series =
+            |n| json!({"metric": {"n": format!("{n}")}, "values": [[n % 6 * 60, n], [0, "NaN"]]});
+        let response = Response::ok(success("matrix", (0..count).map(series).collect()));
+        let plan = panel("timeseries", json!({"expr": "x"}));
+        decode(response, prepare(&plan.queries[0], at(NOW)).1).unwrap().get().unwrap()
+    };
+    assert_eq!(PrometheusQuery::detach(&reply(2)), None);
+    let (rest, samples) = PrometheusQuery::detach(&reply(MAX_SERIES)).unwrap();
+    assert_eq!(samples.len(), MAX_SERIES * 6 * 8);
+    let rest = || serde_json::from_str(&json!(rest).to_string()).unwrap();
+    assert_eq!(PrometheusQuery::attach(rest(), &samples).as_ref(), Some(&*reply(MAX_SERIES)));
+    assert_eq!(PrometheusQuery::attach(rest(), &samples[8..]), None);
 }
 
 fn any_json() -> impl Strategy<Value = Json> {
