@@ -2,7 +2,7 @@
 // first is Lookout; by default they are Lookout and its peers. `close` is called at the end.
 //
 // A row is `{ title, target, meets, measure }`. `measure(column)` resolves with `{ text, … }`, and
-// `meets` judges the results, given in the order of the columns.
+// `meets` judges the results, given in the order of the columns. A baseline has neither that nor a target.
 
 import { contenders } from "./contenders.js";
 import { NoFigure } from "./stage.js";
@@ -15,8 +15,9 @@ export async function printTable({ rows, columns = contenders }) {
   let allMet = true;
   for (const row of rows) {
     const results = await measureAll(row, columns);
-    const met = !results[0].noFigure && row.meets(...results);
-    printLine([row.title, row.target, met ? "yes" : "**no**", ...results.map(({ text }) => text)]);
+    const met = !row.target || (!results[0].noFigure && row.meets(...results));
+    const verdict = row.target ? [row.target, met ? "yes" : "**no**"] : ["", ""];
+    printLine([row.title, ...verdict, ...results.map(({ text }) => text)]);
     allMet &&= met;
   }
   return allMet;

@@ -8,7 +8,7 @@ import { status } from "../support/replies.js";
 import { stage } from "../support/stage.js";
 import { until } from "../support/until.js";
 
-const [SERIES, STEPS, MISSING_STEP] = [12, 10_000, 5_000];
+const [SERIES, STEPS, MISSING_STEP] = [20, 10_000, 5_000];
 const FROM = PAST - STEPS + 1;
 const NAMES = Array.from({ length: SERIES }, (_, n) => `é${String(n).padStart(2, "0")}`);
 const LOAD = metric("timeseries", "load", "load", { query: { legend: "{{name}}" }, min_step: "1s", max_points: STEPS });

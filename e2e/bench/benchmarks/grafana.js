@@ -54,9 +54,11 @@ function nodeExporterFull(file, node, trials) {
   const onPage = (trial) => () => withExport(file, node.db, trial);
   const written = JSON.parse(file.text.trim());
   const outside = sum(panelsOf(written).map(({ targets = [] }) => targets.length));
-  const opening = (isCold) => async () => {
+  // The most that could be gained by reading a row only when it is opened.
+  const visiblePart = { text: JSON.stringify({ ...written, panels: written.panels.map((panel) => ({ ...panel, panels: [] })) }) };
+  const opening = (opened, isCold) => async () => {
     const times = [];
-    while (times.length < trials) times.push(await onPage((server, open) => timeOpening(server, open, isCold))());
+    while (times.length < trials) times.push(await withExport(opened, node.db, (server, open) => timeOpening(server, open, isCold)));
     const [drawn, replay] = ["drawn", "replay"].map((key) => Math.round(percentile(times.map((time) => time[key]), 50)));
     return { isMet: drawn - replay <= 300, text: `${drawn - replay} ms more (${drawn} against ${replay})` };
   };
@@ -67,8 +69,10 @@ function nodeExporterFull(file, node, trials) {
       const { length } = toPrometheus(server).filter(({ path }) => path.includes("/query"));
       return { isMet: length <= outside, text: String(length) };
     })),
-    row("From a click on it to all visible panels drawn", "≤ 300 ms more than the replay", opening(false)),
-    row("The same from its address, with the app's own load", "≤ 300 ms more than the replay", opening(true)),
+    row("From a click on it to all visible panels drawn", "≤ 300 ms more than the replay", opening(file, false)),
+    row("The same from its address, with the app's own load", "≤ 300 ms more than the replay", opening(file, true)),
+    { title: "From a click, with the collapsed rows emptied", measure: opening(visiblePart, false) },
+    { title: "From its address, with the collapsed rows emptied", measure: opening(visiblePart, true) },
     row("Longest task while scrolling with every row open", "≤ 100 ms", onPage((_, open) => longestTask(open))),
     row("Requests to Prometheus for a second tab", "0", onPage(async (server, open) => {
       await settle(await open(PAGE));

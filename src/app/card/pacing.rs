@@ -61,12 +61,10 @@ fn delay(
 ) -> Option<Millis> {
     let (after, now) = (fresh_data(results)?, wall_millis());
     let bytes: usize = after.iter().filter_map(|data| Some(data.matrix()?.bytes())).sum();
-    let until_turn = || {
-        let came_at = results.iter().filter_map(|it| Some(it.fetched_at? + it.cache_age)).max()?;
-        Some((turn_starts_after() - (now - came_at.as_millis()).max(0)).max(0))
-    };
     if bytes >= LARGE_BYTES && shown.iter().any(|it| it.data.is_none() && it.error.is_none()) {
-        return until_turn();
+        // A window that opens later than the others has nobody to wait for.
+        let came_at = results.iter().filter_map(|it| Some(it.fetched_at? + it.cache_age)).max()?;
+        return (now - came_at.as_millis() < LARGE_SPREAD).then(turn_starts_after);
     }
     let before = fresh_data(shown)?;
     let events =
@@ -86,7 +84,7 @@ fn delay(
     }
     match bytes {
         0 => None,
-        LARGE_BYTES.. => until_turn(),
+        LARGE_BYTES.. => Some(turn_starts_after()),
         _ if before.iter().zip(&after).all(|(then, now)| then.looks_like(now)) => None,
         _ => Some(BATCH - now % BATCH),
     }
