@@ -15,8 +15,8 @@ export async function printTable({ rows, columns = contenders }) {
   let allMet = true;
   for (const row of rows) {
     const results = await measureAll(row, columns);
-    const met = !row.target || (!results[0].noFigure && row.meets(...results));
-    const verdict = row.target ? [row.target, met ? "yes" : "**no**"] : ["", ""];
+    const met = !row.meets || (!results[0].noFigure && row.meets(...results));
+    const verdict = row.meets ? [row.target, met ? "yes" : "**no**"] : ["", ""];
     printLine([row.title, ...verdict, ...results.map(({ text }) => text)]);
     allMet &&= met;
   }

@@ -8,6 +8,7 @@ import { status } from "../support/replies.js";
 import { stage } from "../support/stage.js";
 import { until } from "../support/until.js";
 
+// Their samples come to over 2 MB, which windows draw in turn.
 const [SERIES, STEPS, MISSING_STEP] = [20, 10_000, 5_000];
 const FROM = PAST - STEPS + 1;
 const NAMES = Array.from({ length: SERIES }, (_, n) => `é${String(n).padStart(2, "0")}`);

@@ -55,7 +55,7 @@ function nodeExporterFull(file, node, trials) {
   const written = JSON.parse(file.text.trim());
   const outside = sum(panelsOf(written).map(({ targets = [] }) => targets.length));
   // The most that could be gained by reading a row only when it is opened.
-  const visiblePart = { text: JSON.stringify({ ...written, panels: written.panels.map((panel) => ({ ...panel, panels: [] })) }) };
+  const visiblePart = { text: JSON.stringify({ ...written, panels: written.panels.map((panel) => ({ ...panel, panels: [] })) }, null, 2) };
   const opening = (opened, isCold) => async () => {
     const times = [];
     while (times.length < trials) times.push(await withExport(opened, node.db, (server, open) => timeOpening(server, open, isCold)));

@@ -7,7 +7,7 @@ use js_sys::Math;
 use lookout_data::Millis;
 use lookout_sources::{Events, Output, Plan};
 use yew::prelude::*;
-use yew_leader::{Data, QueryState, Tab, use_client};
+use yew_leader::{Data, Lifecycle, QueryState, Tab, TabSummary, use_client};
 
 use crate::app::time::wall_millis;
 
@@ -15,7 +15,7 @@ use crate::app::time::wall_millis;
 const FLOOD: u64 = 100;
 /// Less than the time between the batches of a flood.
 const FLOOD_SPREAD: Millis = 400;
-/// Ranges that are polled more often than this are drawn as they come.
+/// Refreshes that come more often than this are drawn at once.
 const MIN_INTERVAL: Millis = 5_000;
 /// Samples of more bytes than this take a long task to draw.
 const LARGE_BYTES: usize = 2 << 20;
@@ -51,8 +51,8 @@ pub fn use_paced(
     before
 }
 
-/// Heavy drawing is spread out, or all the panels of all windows would do it at one moment, in long
-/// tasks. Light drawing is gathered, or each reply of a refresh would cost a frame.
+/// Heavy drawing is spread out, or all windows would do it at one moment, in long tasks. Light drawing
+/// is gathered, or each reply of a refresh would cost a frame.
 fn delay(
     shown: &[QueryState],
     results: &[QueryState],
@@ -62,7 +62,7 @@ fn delay(
     let (after, now) = (fresh_data(results)?, wall_millis());
     let bytes: usize = after.iter().filter_map(|data| Some(data.matrix()?.bytes())).sum();
     if bytes >= LARGE_BYTES && shown.iter().any(|it| it.data.is_none() && it.error.is_none()) {
-        // A window that opens later than the others has nobody to wait for.
+        // Other windows have drawn an older reply already.
         let came_at = results.iter().filter_map(|it| Some(it.fetched_at? + it.cache_age)).max()?;
         return (now - came_at.as_millis() < LARGE_SPREAD).then(turn_starts_after);
     }
@@ -90,12 +90,14 @@ fn delay(
     }
 }
 
-/// Visible tabs take their turns in the order of their ids.
+/// The window with the focus goes first, and the other visible ones in the order of their ids.
 fn turn_starts_after(tab: &Tab) -> Millis {
-    let (own, tabs) = (tab.leadership().tab_id, tab.presence().tabs);
-    let visible = || tabs.iter().filter(|it| it.ready && it.lifecycle.is_visible());
-    let turn = LARGE_TURN.min(LARGE_SPREAD / visible().count().max(1) as Millis);
-    turn * visible().filter(|it| it.tab_id < own).count() as Millis
+    let tabs = tab.presence().tabs;
+    let place = |it: &TabSummary| (it.lifecycle != Lifecycle::Active, it.tab_id);
+    let (own, visible) = (tabs.first().map(place), tab.tab_count().visible.max(1));
+    let drawing = tabs.iter().filter(|it| it.ready && it.lifecycle.is_visible());
+    let before = drawing.filter(|it| Some(place(it)) < own).count();
+    LARGE_TURN.min(LARGE_SPREAD / visible as Millis) * before as Millis
 }
 
 fn fresh_data(results: &[QueryState]) -> Option<Vec<&Data>> {

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use lookout_dashboard::config_of;
 use lookout_editor::{Draft, Edit, History, Part, starters};
 use serde_json::Value as Json;
 use wasm_bindgen_futures::spawn_local;
@@ -126,7 +125,7 @@ pub fn Workbench(
                 if draft.document.is_none() {
                     written["id"] = slug(&title).into();
                 }
-                download_config("dashboard", &config_of(&written, &*sources));
+                download_config("dashboard", &written, &sources);
             }
             Err(cause) => fault.set(Some(format!("It would not deploy. {cause}"))),
         }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use lookout_dashboard::{Dashboard, Origin, Params, config_of, saved::DocumentKind};
+use lookout_dashboard::{Dashboard, Origin, Params, saved::DocumentKind};
 use lookout_data::sort_by;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -205,7 +205,7 @@ async fn carry_out(
                 .map_err(failed);
         }
         Task::Download => {
-            download_config(&listed.id, &config_of(&whole().await?.written, &*repository.sources));
+            download_config(&listed.id, &whole().await?.written, &repository.sources);
             return Ok(None);
         }
         Task::Rename(label) => DocumentCommand::Put { name, label, body: None },

@@ -1,6 +1,6 @@
 //! What an import could not honour, by panel.
 
-use lookout_dashboard::{Dashboard, Report, Support, Verdict, config_of};
+use lookout_dashboard::{Dashboard, Report, Source, Support, Verdict, config_of};
 use yew::prelude::*;
 
 use crate::app::{
@@ -25,7 +25,7 @@ pub fn ReportButton(ReportProps { dashboard, report }: &ReportProps) -> Html {
     });
     let remarks = report.shortfalls().count() + report.notes.len();
     let save = use_callback((dashboard.clone(), sources.all), |_, (dashboard, sources)| {
-        download_config(&dashboard.id, &config_of(&dashboard.written, &**sources))
+        download_config(&dashboard.id, &dashboard.written, sources)
     });
     html! {
         <>
@@ -56,7 +56,9 @@ pub fn ReportButton(ReportProps { dashboard, report }: &ReportProps) -> Html {
     }
 }
 
-pub fn download_config(name: &str, config: &serde_json::Value) {
+/// A `dashboard.json` with only this dashboard.
+pub fn download_config(name: &str, dashboard: &serde_json::Value, sources: &[Source]) {
+    let config = config_of(dashboard, sources);
     _ = download(&format!("{name}.json"), &format!("{config:#}\n"));
 }
 

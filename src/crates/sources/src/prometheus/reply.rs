@@ -118,7 +118,9 @@ impl Matrix {
         })?;
         let mut lists = reply.data.result.iter().filter_map(|series| series.values);
         // Lua writes an empty list as an object.
-        if !lists.all(|values| values.get().starts_with('[') || values.get() == "{}") {
+        let is_list =
+            |text: &str| text.starts_with('[') || text.trim_matches(['{', '}']).trim().is_empty();
+        if !lists.all(|values| is_list(values.get())) {
             return Err(refusal(response));
         }
         let warnings = warnings(&reply.warnings, &reply.is_partial);
