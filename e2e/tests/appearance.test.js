@@ -102,3 +102,19 @@ test("panels sit side by side on a desk, and nothing overflows a phone", async (
   await tab.shows("[data-tab]");
   await fits();
 });
+
+test("one value needs no scrollbar in a low panel, nor does a legend of two on a phone", async (t) => {
+  const low = ["stat", "gauge", "bargauge"].map((type, n) => stat(type, { type, query: { path: "orders" }, position: { x: 4 * n, y: 0, w: 4, h: 2 } }));
+  const chart = panel("timeseries", "pair", { legend: { table: true }, position: { x: 0, y: 2, w: 12, h: 10 } });
+  const site = await stage(t, config({ panels: [...low, chart] }));
+  site.answer("pair", json({ a: 1, b: 2 }));
+  const tab = await site.openTab();
+  await tab.showsCount('[data-state="fresh"]', 4);
+  await tab.showsCount("[data-series]", 2);
+
+  for (const width of [1400, 390]) {
+    await tab.page.setViewport({ width, height: 900 });
+    const overflows = await tab.page.$$eval(".tiles, .bars, .legend", (all) => all.map((it) => it.scrollHeight - it.clientHeight));
+    assert.deepEqual(overflows, [0, 0, 0, 0], `at ${width} px`);
+  }
+});
