@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { faultsOf } from "../support/accessibility.js";
 import { action, submitForm, untilOutbox } from "../support/actions.js";
-import { config, stat } from "../support/configs.js";
+import { config, dashboard, RARELY, stat } from "../support/configs.js";
 import { startDemo } from "../support/demo.js";
 import { json, status } from "../support/replies.js";
 import { browserFor, stage } from "../support/stage.js";
@@ -58,6 +58,18 @@ test("at 360 px the navigation shows the link of the current page", async (t) =>
     const link = await tab.page.waitForSelector(`nav [aria-current][href="${hash}"]`);
     await until(() => link.isIntersectingViewport({ threshold: 0.95 }));
   }
+});
+
+test("the link of the current dashboard stays in view when the window narrows", async (t) => {
+  const dashboards = ["orders", "deliveries", "complaints", "warehouses", "suppliers"].map((id) => dashboard(id, RARELY));
+  const site = await stage(t, config({}, { dashboards }));
+  const tab = await site.openTab({ at: "d/suppliers", prepare: [({ page }) => page.setViewport({ width: 1600, height: 740 })] });
+  await tab.panel("suppliers").shows({ state: "fresh" });
+  const link = await tab.page.$("nav [aria-current]");
+
+  await tab.page.setViewport({ width: 360, height: 740 });
+
+  await until(() => link.isIntersectingViewport({ threshold: 0.95 }));
 });
 
 for (const [name, view] of Object.entries(VIEWS)) {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { shiftClock, withSettableClock } from "../support/conditions.js";
 import { config, dashboard, RARELY, stat } from "../support/configs.js";
 import { stage } from "../support/stage.js";
 
@@ -61,15 +62,18 @@ for (const background of ["1h", "off"]) {
 }
 
 test("a hidden tab polls in the background, and draws nothing until it is shown", async (t) => {
-  const site = await stage(t);
-  const tab = await site.openTab();
+  const site = await stage(t, config({ panels: [stat("orders", { title: "Until $__to" })] }));
+  const tab = await site.openTab({ prepare: [withSettableClock] });
   await tab.panel("orders").shows({ state: "fresh" });
   await site.openOtherPage();
   await site.nextPolls(2);
 
-  const drawn = await tab.panel("orders").recordValues();
+  const [before, drawn] = [await tab.panel("orders").read(), await tab.panel("orders").recordValues()];
+  const title = await tab.shows('[data-panel="orders"] h3');
+  await shiftClock([tab], 60_000);
+  await tab.shows('[data-panel="orders"] h3', (now) => now !== title);
   const [, , last] = await site.nextPolls(3);
-  assert.deepEqual(await drawn(), []);
+  assert.deepEqual(await drawn(), [before.value]);
 
   await tab.show();
   await tab.panel("orders").shows({ state: "fresh", value: (value) => value >= last.nth });

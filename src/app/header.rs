@@ -15,6 +15,7 @@ use super::{
     notifications::Bell,
     route::Route,
     theme::ThemeSwitch,
+    window_event::use_window_event,
 };
 
 pub fn header(site: &Site, dashboards: &[Rc<Dashboard>], current: &Route) -> Html {
@@ -55,18 +56,20 @@ struct LinkListProps {
 #[component]
 fn LinkList(LinkListProps { class, current, children }: &LinkListProps) -> Html {
     let node = use_node_ref();
-    use_effect_with((node.clone(), current.clone()), |(node, _)| {
-        if let Some(list) = node.cast::<Element>()
-            && let Ok(Some(link)) = list.query_selector("[aria-current]")
-        {
-            let middle = |element: &Element| {
-                let bounds = element.get_bounding_client_rect();
-                bounds.left() + bounds.width() / 2.0
-            };
-            list.scroll_by_with_x_and_y(middle(&link) - middle(&list), 0.0);
-        }
-    });
+    use_effect_with((node.clone(), current.clone()), |(node, _)| scroll_to_current(node));
+    let resized = node.clone();
+    use_window_event("resize", move |_: Event| scroll_to_current(&resized));
     html! { <div ref={node} class={*class}>{ children.clone() }</div> }
+}
+
+fn scroll_to_current(list: &NodeRef) {
+    let Some(list) = list.cast::<Element>() else { return };
+    let Ok(Some(link)) = list.query_selector("[aria-current]") else { return };
+    let middle = |element: &Element| {
+        let bounds = element.get_bounding_client_rect();
+        bounds.left() + bounds.width() / 2.0
+    };
+    list.scroll_by_with_x_and_y(middle(&link) - middle(&list), 0.0);
 }
 
 #[component]

@@ -74,11 +74,14 @@ pub fn Card(CardProps { id, placed, viewing, is_full_screen }: &CardProps) -> Ht
     let visibility = use_visibility(&node, has_expression);
     let (results, is_held) = use_results(planned.as_ref().as_ref().ok(), visibility, viewing);
 
-    let previous = use_mut_ref(Outcome::default);
+    let (previous, is_far) = (use_mut_ref(Outcome::default), visibility == Visibility::Far);
     let outcome = use_memo(
-        ((*planned).clone(), results.clone(), visibility == Visibility::Far, viewing.zone),
-        |(planned, results, is_far, zone)| {
+        ((*planned).clone(), results.clone(), is_far, viewing.is_hidden, viewing.zone),
+        |(planned, results, is_far, is_hidden, zone)| {
             let outcome = match planned {
+                Ok(plan) if *is_hidden && previous.borrow().is_of(plan) => {
+                    previous.borrow().clone()
+                }
                 Ok(plan) if *is_far => previous.borrow().aged(plan, results),
                 Ok(plan) => Outcome::of(plan, results, &previous.borrow(), &|at| offset(*zone, at)),
                 Err((state, message)) => {

@@ -41,9 +41,13 @@ impl Outcome {
         Self { state, data, messages: Vec::from_iter(message), ..Self::default() }
     }
 
+    pub fn is_of(&self, plan: &Rc<Plan>) -> bool {
+        self.plan.as_ref() == Some(plan)
+    }
+
     /// For a panel that nobody sees: it is not drawn again, but says when it has fallen behind.
     pub fn aged(&self, plan: &Rc<Plan>, results: &[QueryState]) -> Self {
-        if self.plan.as_ref() != Some(plan) {
+        if !self.is_of(plan) {
             return Self::without_plan(State::Loading, None, self);
         }
         let is_behind =
@@ -56,7 +60,7 @@ impl Outcome {
     pub fn of(plan: &Rc<Plan>, results: &[QueryState], previous: &Self, offset: Offset) -> Self {
         let is_sound = results.iter().all(|result| result.error.is_none() && !result.is_stale);
         let replies = is_sound.then(|| results.iter().map(|result| result.data.clone()).collect());
-        let is_same_plan = previous.plan.as_ref() == Some(plan);
+        let is_same_plan = previous.is_of(plan);
         let remarks = remarks(plan, results);
         if matches!(previous.state, State::Fresh | State::Empty | State::Error)
             && is_same_plan

@@ -94,10 +94,10 @@ fn delay(
 fn turn_starts_after(tab: &Tab) -> Millis {
     let tabs = tab.presence().tabs;
     let place = |it: &TabSummary| (it.lifecycle != Lifecycle::Active, it.tab_id);
-    let (own, visible) = (tabs.first().map(place), tab.tab_count().visible.max(1));
+    let own = tabs.first().map(place);
     let drawing = tabs.iter().filter(|it| it.ready && it.lifecycle.is_visible());
-    let before = drawing.filter(|it| Some(place(it)) < own).count();
-    LARGE_TURN.min(LARGE_SPREAD / visible as Millis) * before as Millis
+    let turn = LARGE_TURN.min(LARGE_SPREAD / drawing.clone().count().max(1) as Millis);
+    turn * drawing.filter(|it| Some(place(it)) < own).count() as Millis
 }
 
 fn fresh_data(results: &[QueryState]) -> Option<Vec<&Data>> {

@@ -15,4 +15,6 @@ pub struct Viewing {
     pub paused_at: Option<Millis>,
     /// Cards begin anew when it changes, since they hold on to what they last showed.
     pub erasures: u32,
+    /// A hidden tab renders each minute, to keep asking for the right range, but draws no new data.
+    pub is_hidden: bool,
 }

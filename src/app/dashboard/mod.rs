@@ -14,7 +14,7 @@ mod variables;
 use std::{collections::BTreeSet, rc::Rc};
 
 use annotations::use_annotations;
-use gloo::utils::window;
+use gloo::utils::{document, window};
 use lookout_dashboard::{Dashboard, Exploration, Placed, Scope, Source, View, Zone};
 use lookout_data::TimeRange;
 use lookout_sources::{Plan, variables::Resolved};
@@ -73,7 +73,8 @@ pub fn DashboardPage(
     let view = view_at(now);
     let base = view.scope(dashboard, now);
     let (resolved, scope) = use_variables(dashboard, &address.params, base, &view);
-    let viewing = Viewing { refresh, zone, pause, paused_at, erasures };
+    let is_hidden = use_tab(Vec::new(), |_| document().hidden());
+    let viewing = Viewing { refresh, zone, pause, paused_at, erasures, is_hidden };
 
     let marked = use_annotations(dashboard, &scope, &viewing, &address.params);
     let sources = use_sources();

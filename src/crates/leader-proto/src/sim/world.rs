@@ -22,7 +22,7 @@ use crate::{
     tab::Tab,
     time::{Instant, Now, WallTime},
     timings::PresenceTimings,
-    wire::{Envelope, Release},
+    wire::{Encoded, Envelope, Release},
 };
 
 /// A hidden page without a Worker gets its timers this seldom.
@@ -301,8 +301,10 @@ impl World {
         }
         self.messages_posted += 1;
         self.check_addressee(from, to);
-        let has_leaked = self.pages[from].profile.auth.is_some()
-            && packet.clone().encode().text.contains(SECRET);
+        let has_leaked = self.pages[from].profile.auth.is_some() && {
+            let Encoded { text, attachments } = packet.clone().encode();
+            text.contains(SECRET) || String::from_utf8_lossy(&attachments.concat()).contains(SECRET)
+        };
         self.require(!has_leaked, || format!("no secrets: tab {from} posts a token"));
         let input = Input::Message(match self.encodes {
             true => {

@@ -20,7 +20,7 @@ use crate::json::Document;
 
 /// Lists of labels are asked for whole minutes.
 const MINUTE: Millis = 60_000;
-/// A smaller range is read from JSON within a millisecond.
+/// A smaller range, such as a tail, gains little from travelling as bytes.
 const DETACHED_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
