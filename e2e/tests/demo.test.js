@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { WebSocket } from "ws";
 import { submitForm } from "../support/actions.js";
 import { startDemo } from "../support/demo.js";
 import { json } from "../support/replies.js";
@@ -115,4 +117,7 @@ test("--proxy serves an API's pages and its stream from the demo's origin", asyn
   events.drop();
   events.send(2);
   await events.untilShownIn([tab]);
+
+  const [refusal] = await once(new WebSocket(`${url}shop/socket`), "error");
+  assert.match(refusal.message, /501/);
 });

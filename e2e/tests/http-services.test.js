@@ -30,6 +30,18 @@ test("a query with a body is one POST for all tabs, and a variable in it stays o
   assert.deepEqual([query, variables.who, typeof variables.from], [body.query, who, "number"]);
 });
 
+test("a GraphQL query that fails as a whole shows the server's error, in a panel and in a variable", async (t) => {
+  const query = (select) => ({ source: "api", path: "graphql", body: { query: "{ n }" }, select });
+  const panels = [panel("stat", "one", { query: query("$.data.n") }), sum("many", query("$.data.orders[*].amount"))];
+  const site = await stage(t, config({ ...RARELY, panels, variables: [{ name: "shop", type: "query", query: query("$.data.shops[*]") }] }));
+  site.answer("graphql", json({ data: null, errors: [{ message: "The database is down" }] }));
+
+  const tab = await site.openTab();
+
+  for (const { id } of panels) await tab.panel(id).shows({ value: undefined, message: /The database is down/ });
+  await tab.shows("[data-variable-error]", /The database is down/);
+});
+
 test("CSV, JSON Lines and a bare number give the same figure", async (t) => {
   const replies = {
     comma: raw("name,amount\na,10.5\nb,120\n", { type: "text/csv" }),

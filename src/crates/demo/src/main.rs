@@ -101,9 +101,11 @@ fn read(incoming: &mut tiny_http::Request) -> Result<Request<Vec<u8>>, Box<dyn E
         request = request.header(header.field.as_str().as_str(), header.value.as_str());
     }
     let mut body = Vec::new();
-    if incoming.as_reader().take(MAX_REQUEST_BYTES).read_to_end(&mut body)? as u64
-        == MAX_REQUEST_BYTES
-    {
+    // For an upgrade, the reader is the connection itself, which has no end.
+    let is_upgrade = incoming.headers().iter().any(|header| header.field.equiv("Upgrade"));
+    let length = if is_upgrade { incoming.body_length().unwrap_or(0) as u64 } else { u64::MAX };
+    let read = incoming.as_reader().take(length.min(MAX_REQUEST_BYTES)).read_to_end(&mut body)?;
+    if read as u64 == MAX_REQUEST_BYTES {
         return Err("The request is too large".into());
     }
     Ok(request.body(body)?)

@@ -133,7 +133,7 @@ fn query(
                     .map(|first| (first.clone(), None)),
             };
             let found = found.filter(|(source, _)| source.kind.takes() == Takes::Expression);
-            let either = "a source of type prometheus or loki, or a query such as { \"source\", \"path\", \"select\" }";
+            let either = "a \"source\" that names one of type prometheus or loki, or a query such as { \"source\", \"path\", \"select\" }";
             (OptionSubject::Expression(text), found.ok_or_else(|| needs(either))?)
         }
         mut json => {

@@ -62,7 +62,7 @@ pub struct QueryOptions {
     /// How long data is kept once no tab shows it. By default it stays in memory for 5 minutes,
     /// and in storage until its room is needed.
     pub cache_time: Option<Duration>,
-    /// The default is three retries, and for a polled query as many as it takes.
+    /// The default is three retries. [`every`](Self::every) sets no limit.
     pub retry: Retry,
     /// Whether stale data is fetched again when its tab gets the focus. The default is yes.
     pub refetch_on_focus: bool,

@@ -232,9 +232,15 @@ impl Document {
         let found = self.find(selection)?;
         let absence = selection.select.absence(self.first_page(), found.is_empty());
         match absence.filter(|absence| absence.is_fatal) {
-            Some(absence) => Err(absence.message),
+            Some(absence) => Err(self.after_notes(absence.message)),
             None => rows::options(&rows::all_records(&found, selection), selection),
         }
+    }
+
+    /// What the server says of its reply, such as a GraphQL error, is the likelier cause of an absence.
+    pub(super) fn after_notes(&self, absence: String) -> String {
+        let notes = self.notes.iter().map(|note| format!("{}. ", note.trim_end_matches('.')));
+        notes.chain([absence]).collect()
     }
 }
 

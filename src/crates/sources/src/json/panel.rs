@@ -44,7 +44,7 @@ impl PanelQuery<'_> {
         if let Some(absence) = absence.as_ref().filter(|absence| absence.is_fatal) {
             let message = format!("{unmatched} {}", absence.message);
             return match select.is_singular() {
-                true => Err(ReadError::Lost(message)),
+                true => Err(ReadError::Lost(document.after_notes(message))),
                 false => Ok(PanelData { notes: vec![message], ..PanelData::default() }),
             };
         }
