@@ -54,8 +54,9 @@ function nodeExporterFull(file, node, trials) {
   const onPage = (trial) => () => withExport(file, node.db, trial);
   const written = JSON.parse(file.text.trim());
   const outside = sum(panelsOf(written).map(({ targets = [] }) => targets.length));
-  // The most that could be gained by reading a row only when it is opened.
-  const visiblePart = { text: JSON.stringify({ ...written, panels: written.panels.map((panel) => ({ ...panel, panels: [] })) }, null, 2) };
+  // The most that could be gained by converting a row only when it is opened. The importer skips `__requires`.
+  const panels = written.panels.map((panel) => ({ ...panel, panels: [] }));
+  const visiblePart = { text: JSON.stringify({ ...written, panels, __requires: written.panels.filter(({ type }) => type === "row") }, null, 2) };
   const opening = (opened, isCold) => async () => {
     const times = [];
     while (times.length < trials) times.push(await withExport(opened, node.db, (server, open) => timeOpening(server, open, isCold)));
@@ -71,8 +72,8 @@ function nodeExporterFull(file, node, trials) {
     })),
     row("From a click on it to all visible panels drawn", "≤ 300 ms more than the replay", opening(file, false)),
     row("The same from its address, with the app's own load", "≤ 300 ms more than the replay", opening(file, true)),
-    { title: "From a click, with the collapsed rows emptied", measure: opening(visiblePart, false) },
-    { title: "From its address, with the collapsed rows emptied", measure: opening(visiblePart, true) },
+    { title: "From a click, with the collapsed rows parsed but not converted", measure: opening(visiblePart, false) },
+    { title: "From its address, with the collapsed rows parsed but not converted", measure: opening(visiblePart, true) },
     row("Longest task while scrolling with every row open", "≤ 100 ms", onPage((_, open) => longestTask(open))),
     row("Requests to Prometheus for a second tab", "0", onPage(async (server, open) => {
       await settle(await open(PAGE));

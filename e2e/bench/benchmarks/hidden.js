@@ -1,13 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { html } from "../../support/replies.js";
+import { html, json } from "../../support/replies.js";
 import { liveSample } from "../sample.js";
-import { INTERVAL, onStage, showsData } from "../stage.js";
+import { INTERVAL, onStage } from "../stage.js";
 
 /** A whole minute is watched, since a hidden tab draws once in each. */
 const [SETTLING_INTERVALS, WATCHED_INTERVALS] = [5, 60];
 
+/** The most that could be gained by decoding a result only when it is shown. */
+const emptySample = { install: (server) => (liveSample.install(server), server.route("/sample/*", json({})), server.url) };
+
 export async function hidden() {
-  const costs = await onStage(liveSample, {}, followerCosts);
+  const [costs, empty] = await Promise.all([liveSample, emptySample].map((app) => onStage(app, {}, followerCosts)));
   const row = (title, metric) => ({
     title,
     target: "10% or less",
@@ -25,6 +28,7 @@ export async function hidden() {
     columns: [
       { name: "Hidden follower", cost: costs.hidden },
       { name: "Visible follower", cost: costs.visible },
+      { name: "Hidden, with empty replies", cost: empty.hidden },
       { name: "A hidden page that only parses the messages", cost: costs.listener },
     ],
     rows: [row("Script time per interval", "ScriptDuration"), row("Main-thread time per interval", "TaskDuration")],
@@ -37,7 +41,7 @@ async function followerCosts({ browser, server, url }) {
   const followers = [];
   for (let opened = 0; opened < 3; opened++) {
     const tab = await browser.openTab(url);
-    await showsData(tab);
+    await tab.shows("[data-updated-at]");
     if (opened > 0) followers.push(tab);
   }
   await sleep(SETTLING_INTERVALS * INTERVAL);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { until } from "../../support/until.js";
 import { barePage, lookout, RANGE, SERIES_PER_PANEL, startWallDatabase, WALL, withCharts } from "../charts.js";
 import { sum } from "../figures.js";
+import { shareOutsideLookout } from "../profile.js";
 
 const PANELS = WALL.panels.length;
 /** At a 30 s interval, one refresh in this many is Lookout's half-hourly whole one. */
@@ -80,6 +81,9 @@ function mainThreadPerRefresh(db, contender, interval, count) {
     const [start, asked] = [await busy(), server.requests.count(RANGE)];
     await sleep(interval * count);
     const ms = ((await busy()) - start) / ((server.requests.count(RANGE) - asked) / PANELS);
-    return { ms, text: `${ms.toFixed(0)} ms` };
+    if (contender !== lookout) return { ms, text: `${ms.toFixed(0)} ms` };
+    // Afterwards, since the profiler takes time itself.
+    const share = await shareOutsideLookout(cdp, () => sleep(interval * count));
+    return { ms, text: `${ms.toFixed(0)} ms, of which ${(ms * share).toFixed(0)} in the browser and uPlot` };
   });
 }

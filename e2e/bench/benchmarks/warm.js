@@ -1,4 +1,4 @@
-import { untilCached } from "../../support/database.js";
+import { SHARED_NAME, untilCached } from "../../support/database.js";
 import { endless } from "../../support/replies.js";
 import { exampleSite } from "../../support/server.js";
 import { until } from "../../support/until.js";
@@ -15,8 +15,8 @@ export function warm() {
     title,
     target: "2 times or less",
     meets: (ours, empty) => ours.ms <= 2 * empty.ms,
-    async measure({ isOurs, time = () => window.shownAt }) {
-      const ms = await onStage(isOurs ? app : emptyYew, {}, (stage) => timeLoads(stage, isOurs && queries, time));
+    async measure({ isOurs, isReplaced }) {
+      const ms = await onStage(isOurs ? app : emptyYew, {}, (stage) => timeLoads(stage, isOurs && queries, isReplaced));
       return { ms, text: `${Math.round(ms)} ms` };
     },
   });
@@ -24,25 +24,26 @@ export function warm() {
     title: "A warm start",
     method:
       "From the start of a navigation to the end of the first frame with a value in it, while the " +
-      `API does not answer. The median of ${TIMED_LOADS} loads in one tab, after ${WARMING_LOADS} that warm the caches.`,
-    columns: [{ name: "Lookout", isOurs: true }, { name: "An empty Yew app" }, { name: "Lookout, until its wasm runs", isOurs: true, time: configAskedAt }],
+      `API does not answer. The median of ${TIMED_LOADS} loads in one tab, after ${WARMING_LOADS} that warm the caches. ` +
+      "The last column loads Lookout's files and stops it at its first step. A script then fetches the config, reads the cache and inserts the finished markup.",
+    columns: [{ name: "Lookout", isOurs: true }, { name: "An empty Yew app" }, { name: "Lookout's files and finished markup", isOurs: true, isReplaced: true }],
     rows: [row("Two stats", lookout, PATHS), row("The sample dashboard", liveSample, ["/sample/*"])],
   };
 }
 
-async function timeLoads({ browser, server, url }, queries, time) {
+async function timeLoads({ browser, server, url }, queries, isReplaced) {
   const tab = await browser.openTab(url, { prepare: [({ page }) => page.evaluateOnNewDocument(noteFirstValue)] });
   if (queries) {
     await showsData(tab);
     await untilCached(tab, "");
     for (const path of queries) server.route(path, endless());
   }
+  if (isReplaced) await tab.page.evaluateOnNewDocument(replaceApp, await tab.page.$eval("#app", (app) => app.innerHTML), SHARED_NAME);
   const times = [];
   while (times.length < WARMING_LOADS + TIMED_LOADS) {
     await tab.navigateAway();
     await tab.page.goto(url);
-    await until(() => tab.evaluate(() => window.shownAt));
-    times.push(await tab.evaluate(time));
+    times.push(await until(() => tab.evaluate(() => window.shownAt)));
   }
   return percentile(times.slice(WARMING_LOADS), 50);
 }
@@ -55,7 +56,17 @@ function noteFirstValue() {
   });
 }
 
-/** Runs in the page. Asking for the config is the first thing that the wasm does. */
-function configAskedAt() {
-  return performance.getEntriesByName(new URL("dashboard.json", location.href))[0].startTime;
+/** Runs in the page. Asking for the config is the first thing that the wasm does, and it gets no answer. */
+function replaceApp(markup, databaseName) {
+  const { fetch } = window;
+  const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  window.fetch = async (request, options) => {
+    if (!request.url?.endsWith("/dashboard.json")) return fetch(request, options);
+    await (await fetch(request)).json();
+    const database = await result(indexedDB.open(databaseName));
+    await result(database.transaction("cache").objectStore("cache").getAll());
+    database.close();
+    document.querySelector("#app").innerHTML = markup;
+    return new Promise(() => {});
+  };
 }
