@@ -10,7 +10,8 @@ trap 'rm -rf "$staging"' EXIT
 mkdir -p "$staging/$name" "$2"
 cp -R "$1" "$staging/$name/site"
 cp "$here/nginx.conf" "$staging/$name"
-cp "$here/../../docs/deploy.md" "$staging/$name/README.md"
+# The other pages of the manual are not in the archive, so links to them become plain text.
+sed -E 's/\[([^]]+)\]\([a-z-]+\.md[^)]*\)/\1/g' "$here/../../docs/deploy.md" >"$staging/$name/README.md"
 cp -R "$here/../../docs/licenses" "$staging/$name"
 node "$here/notices.js" >"$staging/$name/licenses/third-party.txt"
 chmod -R a+rX "$staging/$name"

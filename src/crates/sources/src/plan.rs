@@ -92,6 +92,7 @@ impl Plan {
         };
         scope.window = if scope.is_paused { window.fixed_at(scope.now) } else { window };
         let (mut queries, mut warnings) = (Vec::new(), content.warnings.clone());
+        drop_blank_queries(&mut content)?;
         fill_selectors(&mut content, &scope, &mut warnings)?;
         fill_transforms(&mut content, &scope, &mut warnings)?;
         let mut companions = Vec::new();
@@ -158,6 +159,18 @@ impl Plan {
         }
         Ok(Reading { data: all, lost, refusal: None })
     }
+}
+
+/// A query begins blank in the editor, and a server would refuse it.
+fn drop_blank_queries(content: &mut Rc<Content>) -> Result<(), Unbound> {
+    let is_blank = |target: &Target| matches!(&target.subject, Subject::Expression(it) if it.expr.trim().is_empty());
+    if content.targets.iter().any(is_blank) {
+        Rc::make_mut(content).targets.retain(|target| !is_blank(target));
+        if content.targets.is_empty() {
+            return Err(Unbound::Failed("This panel's query is empty.".into()));
+        }
+    }
+    Ok(())
 }
 
 fn fill_selectors(

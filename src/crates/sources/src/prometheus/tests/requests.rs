@@ -174,6 +174,22 @@ proptest! {
 }
 
 #[test]
+fn a_blank_query_is_not_sent() {
+    let planned = |exprs: &[&str]| {
+        let queries = Vec::from_iter(exprs.iter().map(|it| json!({"source": "prom", "expr": it})));
+        let panel = json!({ "id": "p", "type": "timeseries", "queries": queries });
+        let (dashboard, _) =
+            parse_dashboard(&json!({ "id": "d", "panels": [panel] }), &[source()]).unwrap();
+        let scope = Scope::new(NOW, Window::last(HOUR));
+        Plan::new(dashboard.contents().next().unwrap(), &scope, &|_| 0)
+    };
+    let plan = planned(&[" ", "up"]).unwrap();
+    assert_eq!(plan.queries, planned(&["up"]).unwrap().queries);
+    assert_eq!(&*plan.content.targets[0].id, "B");
+    assert!(planned(&[""]).is_err());
+}
+
+#[test]
 fn a_panel_s_own_start_may_be_a_variable() {
     let panel = json!({ "id": "p", "type": "timeseries", "time_from": "$span", "query": { "source": "prom", "expr": "up" } });
     let (dashboard, _) =
