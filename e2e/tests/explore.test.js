@@ -54,6 +54,16 @@ test("PromQL is highlighted and linted under a strict policy, and Enter runs it"
   assert.deepEqual(await tab.evaluate(() => window.violations), []);
 });
 
+test("of several queries, a blank one is not sent and the others still show", async (t) => {
+  const site = await stageMetrics(t, db);
+  const panel = JSON.stringify({ queries: [{}, { source: "metrics", expr: "node_load5", legend: "five" }] });
+
+  const tab = await site.openTab({ at: `explore?${new URLSearchParams({ source: "metrics", panel })}` });
+
+  await showsSeries(tab, "result", ["five"]);
+  assert.deepEqual([...new Set(site.server.requests.to(RANGE).map(({ parameters }) => parameters.query))], ["node_load5"]);
+});
+
 test("a JSON path and selector show their result, and a bad selector is named", async (t) => {
   const site = await stageMetrics(t, db);
   site.answer("hosts", json({ hosts: [{ name: "a", load: 1 }, { name: "b", load: 2 }] }));

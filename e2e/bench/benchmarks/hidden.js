@@ -3,11 +3,17 @@ import { html, json } from "../../support/replies.js";
 import { liveSample } from "../sample.js";
 import { INTERVAL, onStage } from "../stage.js";
 
-/** A whole minute is watched, since a hidden tab draws once in each. */
+/** A whole minute is watched, since a hidden tab renders once in each. */
 const [SETTLING_INTERVALS, WATCHED_INTERVALS] = [5, 60];
 
 /** The most that could be gained by decoding a result only when it is shown. */
-const emptySample = { install: (server) => (liveSample.install(server), server.route("/sample/*", json({})), server.url) };
+const emptySample = {
+  install(server) {
+    const url = liveSample.install(server);
+    server.route("/sample/*", json({}));
+    return url;
+  },
+};
 
 export async function hidden() {
   const [costs, empty] = await Promise.all([liveSample, emptySample].map((app) => onStage(app, {}, followerCosts)));

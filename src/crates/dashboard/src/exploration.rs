@@ -83,8 +83,11 @@ impl Exploration {
                 queries[0][key] = text.into();
             }
         }
-        let has_query =
-            (is_carried && is_json) || QUERY_KEYS.iter().any(|key| queries[0][key].is_string());
+        let is_written = |query: &Json| QUERY_KEYS.iter().any(|key| query[key].is_string());
+        let has_query = (is_carried && is_json) || queries.iter().any(is_written);
+        if has_query && !is_json && queries[0]["expr"].is_null() {
+            queries[0]["expr"] = "".into();
+        }
 
         let mut panel = json!({ "id": "result", "title": "Result", "type": kind.word() });
         if kind == PanelKind::TimeSeries {

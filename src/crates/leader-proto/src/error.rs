@@ -27,7 +27,7 @@ pub enum FetchError {
     /// The server is on another origin, and does not allow this one.
     #[error(
         "The server is up, but does not let this page read it (CORS). \
-         Allow this origin there, or serve both from one host."
+         Allow this origin and the request's headers there, or serve both from one host."
     )]
     Cors,
     /// The page is on HTTPS, and the endpoint is not.

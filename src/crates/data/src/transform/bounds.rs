@@ -45,4 +45,8 @@ impl Step for Bounds {
         }
         frames
     }
+
+    fn needed_columns(&self) -> Vec<&String> {
+        self.ends.keys().collect()
+    }
 }

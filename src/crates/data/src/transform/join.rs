@@ -32,6 +32,15 @@ impl Step for Join {
         if frames.len() == 1 {
             return frames;
         }
+        let lacks_key = |frame: &Frame| key_of(frame, self.by.as_deref()).is_none();
+        match &self.by {
+            None => context.note_untimed(&frames),
+            // That no frame has it is said of every step.
+            Some(_) if frames.iter().all(lacks_key) => {}
+            Some(by) => {
+                context.note_left_out(&frames, &lacks_key, &format!("It has no column \"{by}\"."))
+            }
+        }
         let joined = join(frames, self.by.as_deref(), self.mode);
         if joined.rows() >= MAX_JOINED_ROWS {
             context.notes.push(format!("A join stops at {MAX_JOINED_ROWS} rows."));

@@ -18,7 +18,7 @@ pub(super) fn build(_: &Settings) -> Built {
 }
 
 impl Step for SeriesToRows {
-    fn apply(&self, frames: Vec<Frame>, _: &mut Context) -> Vec<Frame> {
+    fn apply(&self, frames: Vec<Frame>, context: &mut Context) -> Vec<Frame> {
         let is_table = |frame: &Frame| {
             frame.row_kind == RowKind::Sample
                 && frame.rows() > 0
@@ -27,6 +27,7 @@ impl Step for SeriesToRows {
         if frames.iter().any(is_table) {
             return frames;
         }
+        context.note_untimed(&frames);
         let (mut times, mut names, mut values) = (Vec::new(), Vec::new(), Vec::new());
         for frame in &frames {
             let Some(clock) = frame.time_column() else { continue };

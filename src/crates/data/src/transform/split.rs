@@ -19,6 +19,7 @@ pub(super) fn build(_: &Settings) -> Built {
 
 impl Step for Split {
     fn apply(&self, frames: Vec<Frame>, context: &mut Context) -> Vec<Frame> {
+        context.note_untimed(&frames);
         let mut all: Vec<Frame> = frames.iter().flat_map(split).take(MAX_SERIES + 1).collect();
         if all.len() > MAX_SERIES {
             all.pop();

@@ -17,6 +17,26 @@ pub struct Context<'a> {
     pub notes: &'a mut Vec<String>,
 }
 
+impl Context<'_> {
+    /// For a step that drops the frames which `lacks` picks. Only records are known to have all their columns.
+    pub(super) fn note_left_out(
+        &mut self,
+        frames: &[Frame],
+        lacks: &dyn Fn(&Frame) -> bool,
+        cause: &str,
+    ) {
+        let records = frames.iter().filter(|it| it.row_kind == RowKind::Record && it.rows() > 0);
+        self.notes.extend(records.filter(|frame| lacks(frame)).map(|frame| {
+            format!("A transformation leaves out query {}. {cause}", frame.values().query)
+        }));
+    }
+
+    pub(super) fn note_untimed(&mut self, frames: &[Frame]) {
+        let cause = "It has no column of times, which a to_time step can make.";
+        self.note_left_out(frames, &|frame| frame.time_column().is_none(), cause);
+    }
+}
+
 pub(super) type Built = Result<Rc<dyn Step>, SettingsError>;
 
 pub(super) trait Step {

@@ -139,6 +139,19 @@ fn nulls_among_points_are_neither_zero_nor_a_last_value() {
 }
 
 #[test]
+fn the_end_of_a_scale_may_come_from_a_record_or_a_list() {
+    let queries = json!([{"source": "api", "path": "a"}, {"source": "api", "path": "b"}]);
+    let bounds = json!([{"type": "bounds", "by": "B", "names": {"limit": "max"}}]);
+    let gauge = panel(json!({"type": "gauge", "queries": queries, "transformations": bounds}));
+    let hosts = gauge.polls(&[r#"[{"host": "a", "x": 30}, {"host": "b", "x": 80}]"#]);
+    for limits in [r#"{"limit": 50}"#, r#"[{"limit": 50}]"#] {
+        let data = gauge.reading(&[&hosts, &gauge.polls(&[limits])]).data;
+        assert_eq!(gauge.figures_in(&data.frames), "a=30 b=80", "{limits}");
+        assert!(data.frames.iter().all(|it| it.values().max == Some(50.0)), "{limits}");
+    }
+}
+
+#[test]
 fn two_endpoints_are_calculated_together_though_they_answer_apart() {
     let queries = json!([{"source": "api", "path": "a", "select": "$.n"}, {"source": "api", "path": "b", "select": "$.n"}]);
     let sum = json!([{"type": "calculate", "name": "All", "reduce": "sum", "replace": true}]);

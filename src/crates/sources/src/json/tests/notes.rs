@@ -194,3 +194,26 @@ fn a_sum_of_endpoints_says_which_has_no_value() {
     assert_eq!(notes(r#"{"v": null}"#), "Total leaves out query A, which has no value now.");
     assert_eq!(notes(r#"{"v": 2}"#), "");
 }
+
+#[test]
+fn a_transformation_says_which_records_it_leaves_out() {
+    let query = |path| json!({"source": "api", "path": path});
+    let notes = |steps: Json, second| {
+        let queries = [query("a"), query("b")];
+        let panel = panel(json!({"type": "table", "queries": queries, "transformations": steps}));
+        let documents =
+            [r#"[{"at": 1767225600000, "id": 1}]"#, second].map(|body| panel.polls(&[body]));
+        panel.reading(&[&documents[0], &documents[1]]).data.notes.join(" ")
+    };
+    let timed = r#"[{"at": 1767225600000, "v": 2}]"#;
+    for kind in ["series_to_rows", "split", "join"] {
+        let said = notes(json!([{"type": kind}]), timed);
+        assert!(said.contains("query B. It has no column of times"), "{kind}: {said}");
+        let steps = json!([{"type": "to_time", "columns": ["at"]}, {"type": kind}]);
+        assert_eq!(notes(steps, timed), "", "{kind}");
+    }
+    assert_eq!(
+        notes(json!([{"type": "join", "by": "id"}]), timed),
+        "A transformation leaves out query B. It has no column \"id\"."
+    );
+}
