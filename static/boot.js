@@ -2,6 +2,7 @@
 // crashed.
 
 const KIOSK_RETRY_MS = 10_000;
+const START_PATIENCE_MS = 15_000;
 /** The parameters of a view. Any other on the page's own address belongs to the host. */
 const VIEW_PARAMETER = /^(kiosk|rotate|playlist|fit|compare|toggle|from|to|refresh|timezone|viewPanel|var-[^=]+)(=|$)/;
 
@@ -21,6 +22,7 @@ Object.assign(window, {
 
 moveKioskIntoHash();
 
+const watchdog = setTimeout(reloadIfKept, START_PATIENCE_MS);
 try {
   if (!("uPlot" in window)) throw new Error("The script that draws charts did not load.");
   const { default: init } = await import(js);
@@ -28,6 +30,22 @@ try {
   keepForOffline();
 } catch (error) {
   stop("data-boot-error", "Lookout could not start", String(error));
+  reloadIfKept();
+} finally {
+  clearTimeout(watchdog);
+}
+
+/**
+ * The service worker runs in some tab's process. If that crashes, the files that it was sending fail or never
+ * come. One more load gets them from a new worker.
+ */
+async function reloadIfKept() {
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  try {
+    if (load.type !== "reload" && navigator.serviceWorker.controller && (await caches.match(String(wasm)))) location.reload();
+  } catch {
+    // The browser has no service workers here.
+  }
 }
 
 /** @param {WebAssembly.Module} module */

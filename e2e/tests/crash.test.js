@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readdir } from "node:fs/promises";
 import { test } from "node:test";
+import { untilKept } from "../support/builds.js";
 import { withQuickUpkeep } from "../support/conditions.js";
 import { config, RARELY } from "../support/configs.js";
 import { status } from "../support/replies.js";
@@ -100,6 +101,23 @@ test("a page whose wasm cannot be loaded says so, and a kiosk tries again", asyn
   await tab.shows("[data-boot-error]", /could not start/);
   site.server.route(WASM, undefined);
   await tab.panel("orders").shows({ state: "fresh" });
+});
+
+test("a page starts although the tab with the service worker crashes while that sends its files", async (t) => {
+  const site = await stage(t);
+  const first = await site.openWindow();
+  await untilKept(first);
+  const script = await first.evaluate(() => new URL(document.querySelector("link[href*=snippets]").href).pathname);
+  site.server.route(script, (to) => to.writeHead(200, { "Content-Type": "text/javascript" }).write(" ".repeat(4096)));
+
+  const [, second] = await Promise.all([site.server.requests.next(script), site.openWindow()]);
+  await second.shows(".starting");
+  site.server.route(script, undefined);
+  await first.crash();
+
+  // Where the file never comes, the page waits 15 s for it.
+  await second.reports({ role: "leader" }, { timeout: 60_000 });
+  await second.panel("orders").keepsUpdating();
 });
 
 test("a page that could draw no chart says so", async (t) => {

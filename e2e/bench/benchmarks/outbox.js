@@ -112,13 +112,13 @@ async function submitAll(tabs, kills, isPlain) {
       const [tab, n] = [tabs[place], next++];
       open++;
       let noticeCrash;
-      const crashed = new Promise((resolve) => tab.page.once("error", (noticeCrash = () => resolve(false))));
-      const isAccepted = !kills.has(tab.name) && (await Promise.race([tab.evaluate(throughForm, n, isPlain).catch(() => false), crashed]));
+      const crashed = new Promise((resolve) => tab.page.once("error", (noticeCrash = resolve)));
+      const outcome = !kills.has(tab.name) && (await Promise.race([tab.evaluate(throughForm, n, isPlain).catch((error) => error), crashed]));
       tab.page.off("error", noticeCrash);
       open--;
-      if (isAccepted) accepted.push(n);
+      if (outcome === true) accepted.push(n);
       else if (kills.has(tab.name)) await kills.get(tab.name);
-      else throw new Error(`${tab.name} did not accept action ${n}`);
+      else throw new Error(`${tab.name} did not accept action ${n}, and shows: ${await Promise.race([tab.texts("body"), sleep(5000, "no answer")])}`, { cause: outcome });
     }
   };
   await Promise.all(tabs.map(submitFrom));
